@@ -1,0 +1,21 @@
+import type { JsonObject } from '../system/json';
+import type { Entry, Settings } from './schema';
+
+export interface ConfiguredServer {
+  name: string;
+  line: number;
+  /** The entry as it stands in the file. */
+  raw: JsonObject;
+  /** The entry in our own spelling; absent when it is invalid. */
+  entry?: Entry;
+  /** Why it is invalid, with its line. */
+  problem?: string;
+}
+
+export interface Config {
+  servers: Map<string, ConfiguredServer>;
+  settings: Settings;
+  /** Trouble with the file as a whole or with its settings, each with its line. */
+  problems: string[];
+  missing: boolean;
+}

@@ -1,0 +1,50 @@
+import type { Env } from '../system/home';
+import type { Entry } from './schema';
+
+/** The client on whose behalf an entry is resolved. */
+export interface Caller {
+  name: string;
+  env: Env;
+  /** A real path. */
+  project?: string;
+}
+
+interface Resolved {
+  /** Digest of the resolved fields that decide which server this is. It keys the tool index. */
+  identity: string;
+  /** Digest of all that must be equal for two clients to share one backend. */
+  sharing: string;
+  /** Values that must never be shown: secrets, and variables or literals in secret-looking places. */
+  secrets: string[];
+  /** For a process, its whole environment. Otherwise the caller's proxy and certificate variables. */
+  env: Record<string, string>;
+}
+
+export interface StdioLaunch extends Resolved {
+  kind: 'stdio';
+  command: string;
+  args: string[];
+  cwd: string;
+}
+
+export interface RemoteLaunch extends Resolved {
+  kind: 'remote';
+  url: string;
+  type?: 'http' | 'sse';
+  headers: Record<string, string>;
+  oauth?: Entry['oauth'];
+}
+
+export interface OpenApiLaunch extends Resolved {
+  kind: 'openapi';
+  /** An address, or an absolute path. */
+  source: string;
+  baseUrl?: string;
+  serverVariables: Record<string, string>;
+  headers: Record<string, string>;
+  auth?: Entry['auth'];
+  oauth?: Entry['oauth'];
+}
+
+/** An entry with every variable filled in for one caller. */
+export type Launch = StdioLaunch | RemoteLaunch | OpenApiLaunch;

@@ -1,0 +1,57 @@
+export interface CatalogItem {
+  /** Names the item for `catalog.plan` and `catalog.install`. */
+  id: string;
+  name: string;
+  description: string;
+  source: string;
+  publisher?: string;
+  version?: string;
+  homepage?: string;
+  stars?: number;
+  /** The configured server that already runs it. */
+  installedAs?: string;
+  /** Why it cannot be installed. */
+  unavailable?: string;
+}
+
+export interface CatalogSourceState {
+  name: string;
+  state: 'fresh' | 'stale' | 'offline' | 'rate-limited' | 'needs-sign-in' | 'failed';
+  /** When the data shown was fetched. */
+  fetchedAt?: string;
+  detail?: string;
+}
+
+export interface CatalogInput {
+  name: string;
+  description?: string;
+  required: boolean;
+  secret: boolean;
+  default?: string;
+  choices?: string[];
+}
+
+export interface InstallPlan {
+  /** The name that the server will get. */
+  name: string;
+  inputs: CatalogInput[];
+  /** The exact command line or address, with secrets as `${secret:NAME}`. */
+  launch: string;
+}
+
+interface Choice {
+  id: string;
+  name?: string;
+  values?: Record<string, string>;
+  githubToken?: string;
+}
+
+export interface CatalogOperations {
+  /** `offline` answers at once from the built-in list and the cache. */
+  'catalog.search'(input: { query?: string; limit?: number; offline?: boolean; githubToken?: string }): {
+    items: CatalogItem[];
+    sources: CatalogSourceState[];
+  };
+  'catalog.plan'(input: Choice): InstallPlan;
+  'catalog.install'(input: Choice): { name: string };
+}

@@ -1,0 +1,48 @@
+import type { NoInput, TestOutcome } from './gateway';
+
+export interface ClientView {
+  id: string;
+  title: string;
+  installed: boolean;
+  /** `editor` means connected through the running editor's API. */
+  connected: 'no' | 'file' | 'editor';
+  file: string;
+  problem?: string;
+  /** `stays` is why a server cannot be imported. */
+  servers: { name: string; stays?: string }[];
+}
+
+export interface ChangeReport {
+  /** Unified diffs with secrets masked. */
+  files: { path: string; diff: string; backup?: string }[];
+  moved: { client: string; name: string; as: string }[];
+  stayed: { client: string; name: string; reason: string }[];
+  notes: string[];
+}
+
+export interface Finding {
+  level: 'ok' | 'warning' | 'error';
+  subject: string;
+  message: string;
+  fix?: string;
+}
+
+export interface ClientOperations {
+  'clients.list'(input: NoInput): ClientView[];
+  /** Without a client, the generic snippet. */
+  'clients.snippet'(input: { client?: string }): { text: string; file?: string };
+  'clients.connect'(input: {
+    clients: string[];
+    import?: boolean;
+    everywhere?: boolean;
+    /** Sets `settings.approval` to "writes". */
+    askBeforeWrites?: boolean;
+    dryRun?: boolean;
+  }): ChangeReport;
+  'clients.disconnect'(input: { clients: string[]; dryRun?: boolean }): ChangeReport;
+  /** Launches the entry in the client's file as that client would. */
+  'clients.verify'(input: { client: string }): TestOutcome;
+  /** Refreshes the stable copy of the gateway, never downgrading it, and says how to launch it. */
+  'clients.install'(input: NoInput): { command: string; args: string[]; env: Record<string, string> };
+  'doctor.check'(input: NoInput): Finding[];
+}

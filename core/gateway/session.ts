@@ -1,0 +1,67 @@
+import type { RequestHooks } from '../backends/backend';
+import type { Caller, Launch } from '../config/launch';
+import type { Entry, Settings } from '../config/schema';
+import type { About, Tool, ToolResult } from '../protocol/mcp';
+import type { Home } from '../system/home';
+import type { JsonObject } from '../system/json';
+
+/** What a server offered when it was last asked. Never changed in place, so it can key a cache. */
+export interface Listing {
+  about: About;
+  tools: Tool[];
+  prompts: JsonObject[];
+  resources: JsonObject[];
+  resourceTemplates: JsonObject[];
+}
+
+/** One server as one client sees it. */
+export interface Server {
+  readonly name: string;
+  readonly entry: Entry;
+  readonly builtIn: boolean;
+  /** Absent for a built-in, and when the entry cannot be resolved for this client. */
+  readonly launch?: Launch;
+  /** From the index, without the tools that policy hides; absent until the server has been indexed. */
+  listing(): Listing | undefined;
+  /** Why the server is unusable or not indexed yet. */
+  trouble(): string | undefined;
+  /** The listing, after starting the server if it was never indexed. Rejects with the reason. */
+  indexed(): Promise<Listing>;
+}
+
+export interface CallHooks extends RequestHooks {
+  /** Told when the call starts and stops waiting for a person. */
+  waiting?(forPerson: boolean): void;
+}
+
+/** One client's view of the gateway. */
+export interface Session extends Caller {
+  readonly id: string;
+  readonly home: Home;
+  readonly settings: Settings;
+  /** Aborts when the client has left. */
+  readonly left: AbortSignal;
+  /** The enabled servers that this client may see, built-ins included, by name. */
+  servers(): Server[];
+  /** Throws a `Problem` that offers the nearest name. */
+  server(name: string): Server;
+  /**
+   * The one call path: checks, approval, timeout and log. The result is never cut here.
+   * Rejects with a `Problem` whose message teaches the fix.
+   */
+  call(server: string, tool: string, args: JsonObject, hooks: CallHooks): Promise<ToolResult>;
+  /** How often this user has called a tool. */
+  callCount(server: string, tool: string): number;
+  /** The result type learned from earlier calls, as TypeScript. */
+  observedType(server: string, tool: string): string | undefined;
+  /** Replaces known secret values. */
+  mask(text: string): string;
+}
+
+/** A server inside the gateway. Its list is cheap to load; `call` may import the rest. */
+export interface BuiltIn {
+  name: string;
+  description: string;
+  tools: Tool[];
+  call(tool: string, args: JsonObject, session: Session, hooks: CallHooks): Promise<ToolResult>;
+}

@@ -1,0 +1,70 @@
+import { lstat, mkdir, readFile, readlink, realpath } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { codeOf, Problem } from './problem';
+
+/** A file's text, byte-order mark included; `undefined` when there is no such file. */
+export async function readText(path: string): Promise<string | undefined> {
+  try {
+    return await readFile(path, 'utf8');
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+/** Where a write must land so that a symlink, even one to a file that does not exist yet, stays a symlink. */
+async function targetOf(path: string): Promise<string> {
+  try {
+    return await realpath(path);
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+    const link = await lstat(path).catch(() => undefined);
+    return link?.isSymbolicLink() ? targetOf(resolve(dirname(path), await readlink(path))) : path;
+  }
+}
+
+/** Replaces a file in one step. An existing file keeps its mode; a new one gets `newMode`. */
+export async function writeAtomic(path: string, data: string, newMode = 0o600): Promise<void> {
+  const { writeFile } = await import('atomically');
+  const target = await targetOf(path);
+  const existing = await lstat(target).catch(() => undefined);
+  await mkdir(dirname(target), { recursive: true, mode: newMode === 0o600 ? 0o700 : 0o777 });
+  await writeFile(target, data, { mode: existing ? existing.mode & 0o777 : newMode });
+}
+
+/** Runs `work` while holding the directory `<path>.lock`, the lock that Claude Code uses too. */
+export async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
+  const { default: lockfile } = await import('proper-lockfile');
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  const release = await lockfile
+    .lock(path, {
+      realpath: false,
+      retries: { retries: 600, minTimeout: 5, maxTimeout: 50, randomize: true },
+      // The default throws from a timer, which would end the process.
+      onCompromised: () => {},
+    })
+    .catch((error: unknown) => {
+      if (codeOf(error) !== 'ELOCKED') throw error;
+      throw new Problem('locked', `Another program holds ${path}.lock. Try again when it has finished.`);
+    });
+  try {
+    return await work();
+  } finally {
+    await release().catch(() => {});
+  }
+}
+
+/** Locks a file, reads it afresh, and writes what `edit` returns if that differs. Resolves to whether it wrote. */
+export function updateFile(
+  path: string,
+  edit: (text: string | undefined) => string | undefined | Promise<string | undefined>,
+  newMode?: number,
+): Promise<boolean> {
+  return withLock(path, async () => {
+    const before = await readText(path);
+    const after = await edit(before);
+    if (after === undefined || after === before) return false;
+    await writeAtomic(path, after, newMode);
+    return true;
+  });
+}

@@ -1,0 +1,27 @@
+// Runs a command in a scratch home and, where Linux allows it, with loopback as its only network.
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join, resolve } from 'node:path';
+import spawn from 'cross-spawn';
+import { scratchEnvironment } from './environment.mjs';
+
+const unshare = process.getuid?.() === 0 ? ['-n'] : ['-rn'];
+const isolated = [
+  ...unshare,
+  'sh',
+  '-c',
+  'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"',
+  'sh',
+];
+const canIsolate = process.platform === 'linux' && spawnSync('unshare', [...isolated, 'true']).status === 0;
+if (!canIsolate) console.error('No network namespace is available here, so the network stays reachable.');
+
+const home = realpathSync(mkdtempSync(join(tmpdir(), 'mm-run-')));
+process.env.PATH = resolve('node_modules/.bin') + delimiter + process.env.PATH;
+const [command, ...args] = canIsolate
+  ? ['unshare', ...isolated, ...process.argv.slice(2)]
+  : process.argv.slice(2);
+const { status } = spawn.sync(command, args, { stdio: 'inherit', env: scratchEnvironment(home) });
+rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+process.exit(status ?? 1);

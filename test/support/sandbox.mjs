@@ -1,0 +1,115 @@
+import { execFile } from 'node:child_process';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { Client as NewClient } from '@modelcontextprotocol/client';
+import { StdioClientTransport as NewTransport } from '@modelcontextprotocol/client/stdio';
+import { Client as OldClient } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport as OldTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { scratchEnvironment } from './environment.mjs';
+
+export const root = resolve(import.meta.dirname, '../..');
+export const cliPath = join(root, 'dist/cli.js');
+
+/** An entry for one of the real reference servers: everything, filesystem or memory. */
+export function referenceServer(name, ...args) {
+  const script = join(root, `node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
+  return { command: process.execPath, args: [script, ...args] };
+}
+
+/** The text blocks of a tool result. */
+export const textOf = (result) =>
+  result.content
+    .filter((block) => block.type === 'text')
+    .map((block) => block.text)
+    .join('\n');
+
+/** A scratch home with a project folder, in which the built product runs. Works outside the test runner too. */
+export class Sandbox {
+  home = realpathSync(mkdtempSync(join(tmpdir(), 'mm-')));
+  dir = join(this.home, '.meta-mcp');
+  configFile = join(this.dir, 'servers.json');
+  project = join(this.home, 'project');
+  env = scratchEnvironment(this.home);
+  #clients = [];
+
+  constructor(mcpServers, settings) {
+    mkdirSync(this.project);
+    if (mcpServers) this.configure(mcpServers, settings);
+  }
+
+  /** Writes a file below the home folder and returns its path. */
+  write(path, text) {
+    const file = resolve(this.home, path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+    return file;
+  }
+
+  read(path) {
+    return readFileSync(resolve(this.home, path), 'utf8');
+  }
+
+  configure(mcpServers, settings) {
+    this.write(this.configFile, JSON.stringify({ mcpServers, settings }, null, 2));
+  }
+
+  /** Runs `meta-mcp` and resolves to `{ code, stdout, stderr }`. */
+  cli(args, { env, cwd = this.project, input = '' } = {}) {
+    return new Promise((done) => {
+      const options = { cwd, env: { ...this.env, ...env }, maxBuffer: 2 ** 28 };
+      const child = execFile(process.execPath, [cliPath, ...args], options, (error, stdout, stderr) =>
+        done({ code: error ? (error.code ?? 1) : 0, stdout, stderr }),
+      );
+      child.stdin.on('error', () => {}).end(input);
+    });
+  }
+
+  /** Runs `meta-mcp … --json`, which must succeed. */
+  async json(args, options) {
+    const { code, stdout, stderr } = await this.cli([args[0], '--json', ...args.slice(1)], options);
+    if (code !== 0) throw new Error(`meta-mcp ${args.join(' ')} exited with ${code}: ${stderr}${stdout}`);
+    return JSON.parse(stdout);
+  }
+
+  /**
+   * Connects a real SDK client to `meta-mcp serve`: 1.x for `generation: 'old'`, else 2.x on revision 2026-07-28.
+   * `prepare(client)` runs before the handshake. The client gains `use(server, tool, args)` and `text(tool, args)`.
+   */
+  async connect({ generation = 'old', args = [], env, cwd = this.project, capabilities = {}, prepare } = {}) {
+    const launch = {
+      command: process.execPath,
+      args: [cliPath, 'serve', ...args],
+      env: { ...this.env, ...env },
+      cwd,
+      maxBufferSize: 2 ** 28,
+    };
+    const info = { name: 'test-client', version: '1.0.0' };
+    const client =
+      generation === 'old'
+        ? new OldClient(info, { capabilities })
+        : new NewClient(info, { capabilities, versionNegotiation: { mode: { pin: '2026-07-28' } } });
+    prepare?.(client);
+    this.#clients.push(client);
+    await client.connect(generation === 'old' ? new OldTransport(launch) : new NewTransport(launch));
+    return Object.assign(client, {
+      use: (server_name, tool_name, args) =>
+        client.callTool({ name: 'call_tool', arguments: { server_name, tool_name, arguments: args } }),
+      text: async (name, args = {}) => textOf(await client.callTool({ name, arguments: args })),
+    });
+  }
+
+  async close() {
+    await Promise.all(this.#clients.map((client) => client.close().catch(() => {})));
+    if (existsSync(join(this.dir, 'run'))) await this.cli(['stop']);
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 10 });
+  }
+}
