@@ -1,21 +1,41 @@
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, context } from 'esbuild';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const watch = process.argv.includes('--watch');
 
-const node = {
+const common = {
   bundle: true,
-  platform: 'node',
-  target: 'node20',
   outdir: 'dist',
-  mainFields: ['module', 'main'],
   minifyWhitespace: !watch,
   minifySyntax: !watch,
   sourcemap: watch,
   logLevel: 'warning',
+};
+
+const node = {
+  ...common,
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
   define: { DIST_DIR: '__dirname', VERSION: JSON.stringify(version) },
+};
+
+const browser = {
+  ...common,
+  target: 'es2022',
+  minifyIdentifiers: !watch,
+  loader: { '.ttf': 'file', '.svg': 'dataurl' },
+  assetNames: '[name]',
 };
 
 // Bundled CommonJS libraries expect these two names, which ES modules lack.
@@ -29,7 +49,9 @@ const entries = readdirSync('core', { recursive: true })
 
 const bundles = [
   // The relay is CommonJS and alone in its file, because the ES module loader would add to every launch.
-  { ...node, entryPoints: { cli: 'core/cli/main.ts' }, format: 'cjs' },
+  // esbuild makes a file that starts with a shebang executable.
+  { ...node, entryPoints: { cli: 'core/cli/main.ts' }, format: 'cjs', banner: { js: '#!/usr/bin/env node' } },
+  { ...node, entryPoints: { extension: 'extension/extension.ts' }, format: 'cjs', external: ['vscode'] },
   // Each core/**/NAME.entry.ts becomes dist/NAME.mjs. They share chunks, and load `import()`ed code on first use.
   {
     ...node,
@@ -40,7 +62,26 @@ const bundles = [
     chunkNames: '_[name]-[hash]',
     banner: { js: commonJsNames },
   },
-];
+  { ...browser, entryPoints: { panel: 'media/main.ts' }, format: 'iife' },
+  { ...browser, entryPoints: { panel: 'media/styles/panel.css' } },
+].filter(({ entryPoints }) => Array.isArray(entryPoints) || Object.values(entryPoints).every(existsSync));
+
+/** Editors validate and complete servers.json from this file. */
+async function writeConfigSchema() {
+  const source = 'core/config/json-schema.ts';
+  if (!existsSync(source)) return;
+  const { outputFiles } = await build({
+    ...node,
+    entryPoints: [source],
+    format: 'esm',
+    sourcemap: false,
+    write: false,
+  });
+  const { configJsonSchema } = await import(
+    `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
+  );
+  writeFileSync('dist/servers.schema.json', JSON.stringify(configJsonSchema()));
+}
 
 const assets = ['quickjs.wasm', 'extensions/url/url.so', 'extensions/encoding/encoding.so'].map((path) =>
   join('node_modules/quickjs-wasi', path),
@@ -49,6 +90,7 @@ const assets = ['quickjs.wasm', 'extensions/url/url.so', 'extensions/encoding/en
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 for (const asset of assets) copyFileSync(asset, join('dist', basename(asset)));
-await Promise.all(
-  bundles.map(async (options) => (watch ? (await context(options)).watch() : build(options))),
-);
+await Promise.all([
+  ...bundles.map(async (options) => (watch ? (await context(options)).watch() : build(options))),
+  writeConfigSchema(),
+]);
