@@ -1,0 +1,104 @@
+import { readFile } from 'node:fs/promises';
+import { createSecureContext, rootCertificates } from 'node:tls';
+import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { hashOf } from './hash';
+import type { Env } from './home';
+import { codeOf, messageOf, Problem } from './problem';
+
+const NOT_CONNECTED: Record<string, string> = {
+  ECONNREFUSED: 'the connection was refused. Is the server running?',
+  ENOTFOUND: 'its name was not found. Check the address and your network.',
+  EAI_AGAIN: 'its name could not be looked up. Check your network.',
+  ENETUNREACH: 'the network is unreachable.',
+  EHOSTUNREACH: 'there is no route to it.',
+  UND_ERR_CONNECT_TIMEOUT: 'connecting timed out.',
+};
+const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_UNTRUSTED/;
+
+/** Callers with equal settings share connections. */
+const dispatchers = new Map<string, Dispatcher>();
+
+const either = (env: Env, name: string): string => env[name.toLowerCase()] || env[name] || '';
+
+function proxyIn(env: Env, ...names: string[]): string {
+  const name = names.find((candidate) => either(env, candidate));
+  if (!name) return '';
+  const value = either(env, name);
+  const address = value.includes('://') ? value.replace(/^socks5h:/, 'socks5:') : `http://${value}`;
+  if (URL.canParse(address)) return address;
+  throw new Problem('bad-proxy', `${name} is not an address such as http://proxy.example.com:8080.`);
+}
+
+async function authoritiesIn(env: Env): Promise<{ found: string[]; unread: string[] }> {
+  const found: string[] = [];
+  const unread: string[] = [];
+  for (const name of ['NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE']) {
+    const path = env[name];
+    if (!path) continue;
+    // A stale variable must not break the many addresses that do not need it.
+    await readFile(path, 'utf8').then(
+      (text) => found.push(text),
+      (error: unknown) => unread.push(`${name} names a file that cannot be read: ${messageOf(error)}.`),
+    );
+  }
+  return { found, unread };
+}
+
+function rootCause(error: unknown): unknown {
+  if (error instanceof AggregateError) return rootCause(error.errors[0]);
+  return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
+}
+
+function explain(error: unknown, url: URL, proxy: string, unread: string[]): Problem {
+  const cause = rootCause(error);
+  const code = codeOf(cause) ?? '';
+  const text = messageOf(cause).trim();
+  const route = proxy && ` The proxy ${new URL(proxy).host} is used unless NO_PROXY lists the host.`;
+  const unreachable = (why: string): Problem =>
+    new Problem('unreachable', `Cannot reach ${url.origin}: ${why}${route}`);
+  if (Object.hasOwn(NOT_CONNECTED, code)) return unreachable(`${NOT_CONNECTED[code]} (${code})`);
+  if (UNTRUSTED.test(code)) {
+    const fix = unread[0] ?? 'For a private authority, set NODE_EXTRA_CA_CERTS to its PEM file.';
+    return unreachable(`its certificate is not trusted (${text}). ${fix}`);
+  }
+  if (text === 'bad port')
+    return unreachable(`port ${url.port} is reserved for another protocol. Use another.`);
+  if (/CERT|ERR_SSL_WRONG_VERSION/.test(code) || text.startsWith('Proxy ')) return unreachable(`${text}.`);
+  return new Problem('connection-lost', `The connection to ${url.origin} failed: ${text}.${route}`);
+}
+
+/** Returns a function that sends one request through the proxies of `env`, trusting its certificate authorities. */
+export async function openNetwork(env: Env): Promise<(url: URL, init: RequestInit) => Promise<Response>> {
+  const { found, unread } = await authoritiesIn(env);
+  // Empty strings, because undici reads the process's variables for what is undefined.
+  const proxies = {
+    httpProxy: proxyIn(env, 'HTTP_PROXY', 'ALL_PROXY'),
+    httpsProxy: proxyIn(env, 'HTTPS_PROXY', 'HTTP_PROXY', 'ALL_PROXY'),
+    noProxy: either(env, 'NO_PROXY'),
+  };
+  const rejectUnauthorized = env.NODE_TLS_REJECT_UNAUTHORIZED !== '0';
+  const key = hashOf([proxies, found, rejectUnauthorized]);
+  let dispatcher = dispatchers.get(key);
+  if (!dispatcher) {
+    const differs = found.length > 0 || process.env.NODE_EXTRA_CA_CERTS;
+    const secureContext = differs ? createSecureContext({ ca: [...rootCertificates, ...found] }) : undefined;
+    const tls = { secureContext, rejectUnauthorized };
+    dispatcher = new EnvHttpProxyAgent({
+      ...proxies,
+      // Many proxies allow tunnels to port 443 only.
+      proxyTunnel: false,
+      connect: tls,
+      proxyTls: tls,
+    }).compose((dispatch) => (options, handler) => {
+      // Event streams stay silent for as long as they like.
+      return dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
+    });
+    dispatchers.set(key, dispatcher);
+  }
+  const route: object = { dispatcher };
+  return (url, init) =>
+    fetch(url, { ...init, ...route }).catch((error: unknown) => {
+      if (init.signal?.aborted || !(error instanceof Error && error.cause)) throw error;
+      throw explain(error, url, url.protocol === 'https:' ? proxies.httpsProxy : proxies.httpProxy, unread);
+    });
+}

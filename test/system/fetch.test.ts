@@ -1,0 +1,72 @@
+import { text } from 'node:stream/consumers';
+import { expect, test } from 'vitest';
+import { createFetch } from '../../core/system/fetch';
+import { listen } from '../http/listen';
+
+const echo = async (request, response) =>
+  response.end(
+    JSON.stringify({
+      url: request.url,
+      method: request.method,
+      headers: request.headers,
+      body: await text(request),
+    }),
+  );
+const redirectTo = (location, status = 307) =>
+  listen((request, response) =>
+    request.url === '/landed' ? echo(request, response) : response.writeHead(status, { location }).end(),
+  );
+const headers = { authorization: 'Bearer a', 'x-api-key': 'b', accept: 'application/json' };
+
+test('headers follow a redirect within the origin', async () => {
+  const { url } = await redirectTo('/landed');
+  const response = await createFetch({})(url, { method: 'POST', headers, body: 'x' });
+  expect(await response.json()).toMatchObject({ method: 'POST', headers, body: 'x' });
+});
+
+test('no credential follows a redirect to another origin', async () => {
+  const other = await listen(echo);
+  const { url } = await redirectTo(other.url);
+  const seen = await (await createFetch({})(url, { headers })).json();
+  expect(seen.headers.accept).toBe('application/json');
+  expect(JSON.stringify(seen)).not.toMatch(/authorization|x-api-key/);
+  const form = { method: 'POST', body: new URLSearchParams({ client_secret: 's' }) };
+  await expect(createFetch({})(url, form)).rejects.toThrow(/redirects a form/);
+  expect((await createFetch({})(url, { redirect: 'manual' })).headers.get('location')).toBe(other.url);
+});
+
+test('a 303 turns into a GET, and a loop ends', async () => {
+  const response = await createFetch({})((await redirectTo('/landed', 303)).url, {
+    method: 'POST',
+    body: 'x',
+  });
+  expect(await response.json()).toMatchObject({ method: 'GET', body: '' });
+  await expect(createFetch({})((await redirectTo('/again')).url)).rejects.toThrow(/more than 10 times/);
+});
+
+test('the proxy comes from the given environment, and NO_PROXY bypasses it', async () => {
+  const [proxy, target] = [await listen(echo), await listen(echo)];
+  const env = { http_proxy: `me:pw@127.0.0.1:${proxy.port}` };
+  expect(await (await createFetch(env)(`${target.url}/a`)).json()).toMatchObject({
+    url: `${target.url}/a`,
+    headers: { 'proxy-authorization': `Basic ${btoa('me:pw')}` },
+  });
+  const direct = await createFetch({ ...env, NO_PROXY: 'example.com, 127.0.0.1' })(`${target.url}/a`);
+  expect((await direct.json()).url).toBe('/a');
+});
+
+test('a password in the address becomes a header', async () => {
+  const { port } = await listen(echo);
+  const seen = await (await createFetch({})(`http://me:p%40ss@127.0.0.1:${port}`)).json();
+  expect(seen.headers.authorization).toBe(`Basic ${btoa('me:p@ss')}`);
+});
+
+test('failures name their cause and say whether anything was sent', async () => {
+  const { url, close } = await listen((request) => request.socket.destroy());
+  await expect(createFetch({})(url)).rejects.toMatchObject({ code: 'connection-lost' });
+  await close();
+  await expect(createFetch({})(`${url}/?key=secret`)).rejects.toMatchObject({
+    code: 'unreachable',
+    message: `Cannot reach ${url}: the connection was refused. Is the server running? (ECONNREFUSED)`,
+  });
+});
