@@ -1,4 +1,5 @@
-import type { Operation, Topic } from './api';
+import type { ToolResult } from '../protocol/mcp';
+import type { Operations, Topic } from './api';
 
 /** What the panel asks of the page's host: the editor, or the dashboard's own browser code. */
 export interface HostActions {
@@ -12,16 +13,26 @@ export interface HostActions {
   'host.command'(input: { command: 'generateApis' | 'openReference' | 'restartHub' | 'showOutput' }): null;
 }
 
+/** Everything that the panel can call. */
+export interface PanelOperations extends Operations, HostActions {
+  /** `tools.call` with arguments and structured content as JSON text, because a browser would round big integers. */
+  'panel.callTool'(input: { server: string; tool: string; json: string }): {
+    result: ToolResult;
+    structured?: string;
+  };
+}
+
+export type PanelHost = 'editor' | 'dashboard';
 export type PanelTab = 'servers' | 'setup' | 'catalog';
 
 export type FromPanel =
   | { type: 'ready' }
-  | { type: 'call'; id: number; operation: Operation | keyof HostActions; input: unknown }
+  | { type: 'call'; id: number; operation: keyof PanelOperations; input: unknown }
   | { type: 'cancel'; id: number };
 
 export type ToPanel =
   /** The answer to `ready`. `version` is the host's, to compare with the hub's. */
-  | { type: 'hello'; host: 'editor' | 'dashboard'; version: string }
+  | { type: 'hello'; host: PanelHost; version: string }
   | { type: 'result'; id: number; output: unknown }
   | { type: 'error'; id: number; code: string; message: string }
   | { type: 'progress'; id: number; message: string }

@@ -1,0 +1,137 @@
+import * as z from 'zod/mini';
+import { version } from '../system/build';
+import { parseExact, stringifyExact } from '../system/exact-json';
+import { isObject, type JsonObject } from '../system/json';
+import { codeOf, messageOf, Problem } from '../system/problem';
+import type { CallOptions, Control, Operation } from './api';
+import type { HostActions, PanelHost, PanelOperations, ToPanel } from './panel-messages';
+
+type ActionInput<K extends keyof HostActions> = Parameters<HostActions[K]>[0];
+
+/** The host's side of `HostActions`. Inputs have been validated. */
+export type HostHandlers = {
+  [K in keyof HostActions]?: (
+    input: ActionInput<K>,
+  ) => ReturnType<HostActions[K]> | PromiseLike<ReturnType<HostActions[K]>>;
+};
+
+export interface BridgeOptions {
+  control: Control;
+  host: PanelHost;
+  actions?: HostHandlers;
+  post(this: void, message: ToPanel): void;
+}
+
+export interface PanelBridge {
+  receive(this: void, message: unknown): void;
+  /** Cancels the calls in flight and ends the subscription. */
+  dispose(this: void): void;
+}
+
+const fromPanel = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('ready') }),
+  z.object({ type: z.literal('call'), id: z.int(), operation: z.string(), input: z.unknown() }),
+  z.object({ type: z.literal('cancel'), id: z.int() }),
+]);
+
+const actionInputs: { [K in keyof HostActions]: z.ZodMiniType<ActionInput<K>> } = {
+  // Addresses come from catalogs and servers, and other schemes can run commands.
+  'host.openUrl': z.object({ url: z.url({ protocol: /^https?$/ }) }),
+  'host.copy': z.object({ text: z.string() }),
+  'host.openFile': z.object({ path: z.string(), line: z.optional(z.int()) }),
+  'host.githubToken': z.object({ prompt: z.boolean() }),
+  'host.command': z.object({
+    command: z.enum(['generateApis', 'openReference', 'restartHub', 'showOutput']),
+  }),
+};
+
+const toolCall = z.object({ server: z.string(), tool: z.string(), json: z.string() });
+
+function checked<T>(schema: z.ZodMiniType<T>, input: unknown, operation: string): T {
+  const { data, error } = z.safeParse(schema, input);
+  if (!error) return data;
+  const fields = error.issues.map((issue) => issue.path.join('.')).join(', ');
+  throw new Problem('invalid-input', `${operation} was refused: its ${fields} is not valid.`);
+}
+
+const isAction = (operation: string): operation is keyof HostActions =>
+  Object.hasOwn(actionInputs, operation);
+
+function act<K extends keyof HostActions>(actions: HostHandlers, name: K, input: unknown): unknown {
+  const action: HostHandlers[K] = actions[name];
+  if (!action) throw new Problem('unsupported', `${name} works only in the editor.`);
+  return action(checked(actionInputs[name], input, name));
+}
+
+async function callTool(
+  control: Control,
+  input: JsonObject,
+  options: CallOptions,
+): Promise<ReturnType<PanelOperations['panel.callTool']>> {
+  const { server, tool, json } = checked(toolCall, input, 'panel.callTool');
+  const values = parseExact(json);
+  if (!isObject(values)) throw new Problem('invalid-input', 'The arguments must be a JSON object.');
+  const reply = await control.call('tools.call', { server, tool, arguments: values }, options);
+  const { structuredContent, ...result } = reply;
+  return {
+    result,
+    structured: structuredContent === undefined ? undefined : stringifyExact(structuredContent, 2),
+  };
+}
+
+/** Joins one panel, in a webview or a browser, to the control API. */
+export function bridgePanel({ control, host, actions = {}, post }: BridgeOptions): PanelBridge {
+  const running = new Map<number, AbortController>();
+  let unsubscribe: (() => void) | undefined;
+  let disposed = false;
+
+  async function perform(operation: string, input: unknown, options: CallOptions): Promise<unknown> {
+    if (!isObject(input)) throw new Problem('invalid-input', `${operation} takes an object.`);
+    if (isAction(operation)) return act(actions, operation, input);
+    if (operation === 'panel.callTool') return callTool(control, input, options);
+    // The control API refuses names that it does not have.
+    return control.call(operation as Operation, input, options);
+  }
+
+  async function answer(id: number, operation: string, input: unknown): Promise<void> {
+    const call = new AbortController();
+    running.set(id, call);
+    const reply = (message: ToPanel): void => {
+      if (!call.signal.aborted) post(message);
+    };
+    const progress = (message: string): void => reply({ type: 'progress', id, message });
+    try {
+      const output = await perform(operation, input, { signal: call.signal, progress });
+      reply({ type: 'result', id, output: output ?? null });
+    } catch (error) {
+      reply({ type: 'error', id, code: codeOf(error) ?? 'failed', message: messageOf(error) });
+    } finally {
+      if (running.get(id) === call) running.delete(id);
+    }
+  }
+
+  function cancelAll(): void {
+    for (const call of running.values()) call.abort();
+  }
+
+  return {
+    receive(raw) {
+      const { data: message } = z.safeParse(fromPanel, raw);
+      if (!message || disposed) return;
+      if (message.type === 'call') void answer(message.id, message.operation, message.input);
+      else if (message.type === 'cancel') running.get(message.id)?.abort();
+      else {
+        // A reloaded page counts its calls from the start, and must not get the answers to the old ones.
+        cancelAll();
+        unsubscribe ??= control.subscribe((topic) => post({ type: 'changed', topic }));
+        post({ type: 'hello', host, version });
+      }
+    },
+    dispose() {
+      disposed = true;
+      cancelAll();
+      unsubscribe?.();
+      unsubscribe = undefined;
+    },
+  };
+}

@@ -1,0 +1,63 @@
+// The only module that knows the toolkit, which is archived: replacing it means changing this file alone.
+// Text fields are native, because a hint cannot describe an input inside the toolkit's shadow root.
+import {
+  provideVSCodeDesignSystem,
+  vsCodeBadge,
+  vsCodeButton,
+  vsCodeCheckbox,
+  type Checkbox,
+} from '@vscode/webview-ui-toolkit';
+import { html, nothing, type TemplateResult } from 'lit';
+import { live } from 'lit/directives/live.js';
+
+provideVSCodeDesignSystem().register(vsCodeBadge(), vsCodeButton(), vsCodeCheckbox());
+
+export interface ButtonOptions {
+  primary?: boolean;
+  /** A codicon's name. */
+  icon?: string;
+  /** Shows a spinner and ignores presses, but keeps the focus, which a disabled button would drop. */
+  busy?: boolean;
+  disabled?: boolean;
+  /** Completes the label for screen readers, where several buttons share one. */
+  about?: string;
+}
+
+export function button(
+  label: string,
+  press: (() => unknown) | 'submit',
+  { primary, icon, busy, disabled, about }: ButtonOptions = {},
+): TemplateResult {
+  const glyph = busy ? 'loading codicon-modifier-spin' : icon;
+  const click = (event: Event): void => {
+    if (busy || disabled) return;
+    if (press === 'submit') (event.currentTarget as Element).closest('form')?.requestSubmit();
+    else press();
+  };
+  return html`<vscode-button
+    appearance=${primary ? 'primary' : 'secondary'}
+    ?disabled=${disabled}
+    @click=${click}
+  >
+    ${glyph ? html`<i slot="start" class="codicon codicon-${glyph}" aria-hidden="true"></i>` : nothing}${label}${
+      about ? html`<small class="unseen">${` ${about}`}</small>` : nothing
+    }
+  </vscode-button>`;
+}
+
+export function checkbox(
+  label: string,
+  checked: boolean,
+  change: (checked: boolean) => unknown,
+): TemplateResult {
+  const changed = (event: Event): void => {
+    // The toolkit also fires `change` when the property is set from here.
+    const box = event.target as Checkbox;
+    if (box.checked !== checked) change(box.checked);
+  };
+  return html`<vscode-checkbox @change=${changed} .checked=${live(checked)}>${label}</vscode-checkbox>`;
+}
+
+export function badge(count: number): TemplateResult {
+  return html`<vscode-badge>${count}</vscode-badge>`;
+}
