@@ -1,4 +1,5 @@
 import {
+  chmodSync,
   copyFileSync,
   existsSync,
   mkdirSync,
@@ -47,10 +48,20 @@ const entries = readdirSync('core', { recursive: true })
   .filter((path) => path.endsWith('.entry.ts'))
   .map((path) => ({ in: join('core', path), out: basename(path, '.entry.ts') }));
 
+const executable = {
+  name: 'executable',
+  setup: ({ onEnd }) => onEnd(({ errors }) => void (errors.length || chmodSync('dist/cli.js', 0o755))),
+};
+
 const bundles = [
   // The relay is CommonJS and alone in its file, because the ES module loader would add to every launch.
-  // esbuild makes a file that starts with a shebang executable.
-  { ...node, entryPoints: { cli: 'core/cli/main.ts' }, format: 'cjs', banner: { js: '#!/usr/bin/env node' } },
+  {
+    ...node,
+    entryPoints: { cli: 'core/cli/main.ts' },
+    format: 'cjs',
+    banner: { js: '#!/usr/bin/env node' },
+    plugins: [executable],
+  },
   { ...node, entryPoints: { extension: 'extension/extension.ts' }, format: 'cjs', external: ['vscode'] },
   // Each core/**/NAME.entry.ts becomes dist/NAME.mjs. They share chunks, and load `import()`ed code on first use.
   {
@@ -83,8 +94,9 @@ async function writeConfigSchema() {
   writeFileSync('dist/servers.schema.json', JSON.stringify(configJsonSchema()));
 }
 
-const assets = ['quickjs.wasm', 'extensions/url/url.so', 'extensions/encoding/encoding.so'].map((path) =>
-  join('node_modules/quickjs-wasi', path),
+const sandboxExtensions = ['url', 'encoding', 'structured-clone', 'crypto'];
+const assets = ['quickjs.wasm', ...sandboxExtensions.map((name) => `extensions/${name}/${name}.so`)].map(
+  (path) => join('node_modules/quickjs-wasi', path),
 );
 
 rmSync('dist', { recursive: true, force: true });
