@@ -2,13 +2,21 @@ import type { About } from '../protocol/mcp';
 import type { Home } from '../system/home';
 import type { JsonObject } from '../system/json';
 
+/** `key` is the name that a server of the new generation gave its question. */
+export type Ask = (
+  method: string,
+  params: JsonObject,
+  signal: AbortSignal,
+  key?: string,
+) => Promise<JsonObject>;
+
 /** Ties one request to the client that made it. */
 export interface RequestHooks {
   signal: AbortSignal;
   /** Receives the parameters of each progress notification. */
-  progress?(params: JsonObject): void;
+  progress?: (params: JsonObject) => void;
   /** Puts a backend's question (elicitation, sampling, roots) to that client. */
-  ask?(method: string, params: JsonObject, signal: AbortSignal): Promise<JsonObject>;
+  ask?: Ask;
 }
 
 /** A started server of any kind, addressed by MCP methods such as `tools/list` and `tools/call`. */
@@ -35,7 +43,7 @@ export interface BackendHost {
   hide(secret: string): void;
   notification(method: string, params: JsonObject): void;
   /** A question from the server that no single request accounts for. */
-  ask(method: string, params: JsonObject, signal: AbortSignal): Promise<JsonObject>;
+  ask: Ask;
   /** The backend ended without being told to. */
   closed(reason: Error): void;
 }

@@ -1,0 +1,110 @@
+import type { Readable, Writable } from 'node:stream';
+import { parseExact, stringifyExact } from '../system/exact-json';
+import { isObject } from '../system/json';
+import { lineSplitter } from '../system/lines';
+import { Problem } from '../system/problem';
+import type { Channel, ChannelListener, Message } from './channel';
+import { MAX_MESSAGE_BYTES, tooLongReply } from './message-limit';
+import { INVALID_REQUEST, PARSE_ERROR } from './rpc-error';
+
+/** With this much unread, the other party's requests wait and it gets no notifications. */
+const CONGESTED_BYTES = 4 * 2 ** 20;
+const MAX_UNREAD_BYTES = 2 * MAX_MESSAGE_BYTES;
+
+interface Options {
+  /** Takes lines that are no messages, such as a server's banner. Without it they are answered with an error. */
+  noise?(line: string): void;
+}
+
+/** One JSON message a line, over pipes or a socket. */
+export class LineChannel implements Channel {
+  private listener?: ChannelListener;
+  private outgoing = '';
+  private ended = false;
+
+  constructor(
+    private readonly input: Readable,
+    private readonly output: Writable,
+    private readonly options: Options = {},
+  ) {}
+
+  listen(listener: ChannelListener): void {
+    this.listener = listener;
+    const split = lineSplitter(
+      MAX_MESSAGE_BYTES,
+      (line) => this.receive(line.toString()),
+      (head, tail) => this.refuse(tooLongReply(head, tail)),
+    );
+    this.input.on('data', split).resume();
+    this.input.on('end', () => this.end()).on('close', () => this.end());
+    this.input.on('error', (error) => this.end(error));
+    // A failed write means that the other party is gone, which the input reports with the better reason.
+    this.output.on('error', () => {}).on('drain', () => this.input.resume());
+  }
+
+  send(message: Message): void {
+    const congested = this.output.writableLength > CONGESTED_BYTES;
+    if (this.ended || (congested && message.id === undefined && !this.options.noise)) return;
+    const line = `${stringifyExact(message)}\n`;
+    // Messages of one turn of the event loop share one system call.
+    if (this.outgoing === '') process.nextTick(() => this.flush());
+    this.outgoing += line;
+  }
+
+  async close(): Promise<void> {
+    this.flush();
+    this.output.end();
+    this.end();
+  }
+
+  private flush(): void {
+    if (this.outgoing === '' || this.ended) return;
+    this.output.write(this.outgoing);
+    this.outgoing = '';
+    const unread = this.output.writableLength;
+    if (unread > MAX_UNREAD_BYTES) {
+      this.output.destroy();
+      this.end(new Problem('not-reading', 'The other side stopped reading its messages.'));
+    } else if (unread > CONGESTED_BYTES && !this.options.noise) {
+      this.input.pause();
+    }
+  }
+
+  private receive(line: string): void {
+    if (this.ended) return;
+    let message: unknown;
+    try {
+      message = parseExact(line.charCodeAt(0) === 0xfeff ? line.slice(1) : line);
+    } catch {
+      if (line.trim() !== '') this.reject(line, PARSE_ERROR, 'The line is not JSON.');
+      return;
+    }
+    if (isMessage(message)) this.listener?.message(message);
+    else this.reject(line, INVALID_REQUEST, 'Send one JSON-RPC message a line.');
+  }
+
+  private reject(line: string, code: number, message: string): void {
+    if (this.options.noise) this.options.noise(line.trimEnd());
+    else this.send({ jsonrpc: '2.0', id: null, error: { code, message } });
+  }
+
+  /** An oversized reply fails our own request; an oversized request is answered. */
+  private refuse({ reply, wasRequest }: ReturnType<typeof tooLongReply>): void {
+    if (wasRequest) this.send(reply);
+    else if (reply.id !== null) this.listener?.message(reply);
+    else this.end(new Problem('too-large', reply.error.message));
+  }
+
+  private end(reason?: Error): void {
+    if (this.ended) return;
+    this.ended = true;
+    this.listener?.closed(reason);
+  }
+}
+
+function isMessage(value: unknown): value is Message {
+  return (
+    isObject(value) &&
+    (typeof value.method === 'string' || ('id' in value && ('result' in value || 'error' in value)))
+  );
+}

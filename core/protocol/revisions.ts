@@ -1,0 +1,42 @@
+import { version } from '../system/build';
+import { isObject, type JsonObject } from '../system/json';
+
+/** The "new" generation has no handshake and no server requests; the "old" one opens with `initialize`. */
+export type Generation = 'old' | 'new';
+
+export const NEW_REVISION = '2026-07-28';
+export const OLD_REVISIONS = ['2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'] as const;
+
+export const OUR_INFO = { name: 'meta-mcp', version };
+
+const PREFIX = 'io.modelcontextprotocol/';
+
+/** The `_meta` keys in which the new generation carries what the handshake used to. */
+export const META = {
+  version: `${PREFIX}protocolVersion`,
+  clientInfo: `${PREFIX}clientInfo`,
+  capabilities: `${PREFIX}clientCapabilities`,
+  logLevel: `${PREFIX}logLevel`,
+  serverInfo: `${PREFIX}serverInfo`,
+  subscription: `${PREFIX}subscriptionId`,
+} as const;
+
+/** The `subscriptions/listen` filter that stands for each list's change notification. */
+export const LIST_FILTERS = new Map([
+  ['notifications/tools/list_changed', 'toolsListChanged'],
+  ['notifications/prompts/list_changed', 'promptsListChanged'],
+  ['notifications/resources/list_changed', 'resourcesListChanged'],
+]);
+
+export function objectAt(holder: JsonObject, key: string): JsonObject {
+  const value = holder[key];
+  return isObject(value) ? value : {};
+}
+
+/** A copy without `_meta` keys that concern one hop only. */
+export function withoutMeta(value: JsonObject, keys: readonly string[]): JsonObject {
+  if (!isObject(value._meta)) return value;
+  const { _meta, ...rest } = value;
+  const kept = Object.entries(_meta).filter(([key]) => !keys.includes(key));
+  return kept.length > 0 ? { ...rest, _meta: Object.fromEntries(kept) } : rest;
+}

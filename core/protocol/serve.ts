@@ -1,0 +1,73 @@
+import type { RequestHooks } from '../backends/backend';
+import type { JsonObject } from '../system/json';
+import type { Channel, RequestId } from './channel';
+import { NewClient } from './new-client';
+import { type Incoming, Peer } from './peer';
+import { META, objectAt, OLD_REVISIONS, withoutMeta } from './revisions';
+import { type ClientLink, type McpService, requireCapability } from './service';
+
+/** Serves one client of either generation. Returns a function that ends the conversation. */
+export function serveMcp(channel: Channel, service: McpService): () => Promise<void> {
+  let oldClient: ClientLink | undefined;
+  let newClient: NewClient | undefined;
+  let greet = (): void => {};
+  // A server must not ask before the client has finished the handshake.
+  const greeted = new Promise<void>((resolve) => (greet = resolve));
+
+  const asker =
+    (cause?: RequestId): RequestHooks['ask'] =>
+    async (method, params, signal) => {
+      requireCapability(oldClient?.capabilities ?? {}, method, params);
+      await greeted;
+      return peer.request(method, params, { signal, cause });
+    };
+
+  function meet(params: JsonObject): void {
+    oldClient = {
+      info: objectAt(params, 'clientInfo'),
+      capabilities: objectAt(params, 'capabilities'),
+      notify: (method, body) => peer.notify(method, body),
+      ask: asker(),
+    };
+    service.met(oldClient);
+  }
+
+  async function initialize(params: JsonObject): Promise<JsonObject> {
+    meet(params);
+    const { info, capabilities, instructions } = await service.about();
+    const protocolVersion =
+      OLD_REVISIONS.find((known) => known === params.protocolVersion) ?? OLD_REVISIONS[0];
+    return { protocolVersion, capabilities, serverInfo: info, instructions };
+  }
+
+  function request(
+    method: string,
+    params: JsonObject,
+    incoming: Incoming<never>,
+  ): JsonObject | Promise<JsonObject> {
+    if (method === 'initialize') return initialize(params);
+    if (method === 'server/discover' || (!oldClient && META.version in objectAt(params, '_meta'))) {
+      return (newClient ??= new NewClient(peer, service)).request(method, params, incoming);
+    }
+    if (method === 'ping') return {};
+    if (!oldClient) meet({});
+    greet();
+    const { id, signal, progress } = incoming;
+    return service.request(method, withoutMeta(params, ['progressToken']), {
+      signal,
+      progress,
+      ask: asker(id),
+    });
+  }
+
+  const peer: Peer = new Peer(channel, {
+    request,
+    notification: (method, params) =>
+      method === 'notifications/initialized' ? greet() : service.notification(method, params),
+    closed: () => {
+      newClient?.close();
+      service.closed();
+    },
+  });
+  return () => peer.close();
+}

@@ -1,0 +1,41 @@
+import type { RequestHooks } from '../backends/backend';
+import { isObject, type JsonObject } from '../system/json';
+import type { About } from './mcp';
+import { objectAt } from './revisions';
+import { MISSING_CAPABILITY, METHOD_NOT_FOUND, RpcError } from './rpc-error';
+
+/** A connected client, whichever generation it speaks. */
+export interface ClientLink {
+  readonly info: JsonObject;
+  readonly capabilities: JsonObject;
+  notify(method: string, params?: JsonObject): void;
+  /** Asks outside any request, which only the old generation allows. */
+  ask?: RequestHooks['ask'];
+}
+
+/** What `serveMcp` serves. It thinks in the old generation: it may ask the client in the middle of a request. */
+export interface McpService {
+  /** Runs before anything else, and again when a new client declares other capabilities. */
+  met(client: ClientLink): void;
+  about(): About | Promise<About>;
+  request(method: string, params: JsonObject, hooks: RequestHooks): Promise<JsonObject>;
+  notification(method: string, params: JsonObject): void;
+  closed(): void;
+}
+
+const NEEDS = new Map([
+  ['elicitation/create', 'elicitation'],
+  ['sampling/createMessage', 'sampling'],
+  ['roots/list', 'roots'],
+]);
+
+/** Throws unless a client with these capabilities can be asked this. */
+export function requireCapability(capabilities: JsonObject, method: string, params: JsonObject): void {
+  const name = NEEDS.get(method);
+  if (!name) throw new RpcError(METHOD_NOT_FOUND, `Clients cannot be asked ${method}.`);
+  const needsUrl = name === 'elicitation' && params.mode === 'url';
+  if (isObject(capabilities[name]) && (!needsUrl || objectAt(capabilities, name).url)) return;
+  throw new RpcError(MISSING_CAPABILITY, `This client does not support ${needsUrl ? 'URL ' : ''}${name}.`, {
+    requiredCapabilities: { [name]: needsUrl ? { url: {} } : {} },
+  });
+}
