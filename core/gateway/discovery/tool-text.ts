@@ -1,0 +1,16 @@
+import type { Tool } from '../../protocol/mcp';
+import { addressOf, summaryOf } from '../../tools/render/signature';
+import { clip, oneLine } from '../../tools/render/text';
+import type { Session } from '../session';
+
+/** `server/tool` and a short line on what it does. */
+export function summaryLine(server: string, tool: Tool, length?: number): string {
+  const summary = summaryOf(tool, length);
+  return addressOf(server, tool) + (summary && ` - ${summary}`);
+}
+
+/** A line to append with the result type that earlier calls showed, if there were any. */
+export function observedLine(session: Session, server: string, tool: Tool, length: number): string {
+  const type = session.observedType(server, tool.name);
+  return type ? `\n  Returns (observed) ${clip(oneLine(type), length)}` : '';
+}
