@@ -1,0 +1,112 @@
+/** Finds the literal credentials in an entry, for masking them or moving them into secrets. */
+import { isObject, type JsonObject } from '../system/json';
+import { referencesIn, substitute } from './variables';
+
+/** Gets a credential and a word for its place; returns what stands there instead. */
+type Replace = (value: string, label: string) => string;
+
+const SECRET_WORD =
+  /(token|secret|passw(or)?d|passphrase|apikey|accesskey|privatekey)$|^(key|pass|pwd|pw|pat|jwt|bearer|auth|authorization|credentials?|cookie|sig|signature)$/;
+/** As the last word of a name, these say that the value is only about a secret. */
+const ABOUT_WORD =
+  /^(file|path|dir|url|uri|endpoint|host|port|id|name|user|username|email|type|mode|method|scheme|provider|header|prefix|env|var|sock|enabled|limit|ttl|timeout|expiry|region|scopes?)$/;
+const NOT_SECRET_VALUE =
+  /^(true|false|yes|no|on|off|none|null|\d{0,3})$|^(~|\.\.?|[a-z]:)[/\\]|^(\/[\w .@-]+)+\/[\w .@-]*\.\w+$/i;
+const KNOWN_TOKEN =
+  /(?<![\w-])(?:(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|sk-|[sr]k_(?:live|test)_|ntn_|lin_api_|hf_|npm_|sbp_|sntry[su]_|figd_|tvly-|pplx-|AIza|dop_v1_)(?=[\w-]{0,200}[\dA-Z])[\w-]{16,}|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g;
+const SCHEME = /^((?:Bearer|Basic|Token|Bot|ApiKey) +)(.+)$/is;
+const ADDRESS = /\b[a-z][a-z\d+.-]{0,30}:\/\/[^\s"']+/gi;
+
+function namesSecret(name: string): boolean {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .match(/[a-z]+/g);
+  if (!words || name === 'PWD' || words[0] === 'no' || words.includes('public')) return false;
+  return !ABOUT_WORD.test(words.at(-1) ?? '') && words.some((word) => SECRET_WORD.test(word));
+}
+
+/** Long, unbroken and mixed, as the key in the path of a personal address is. */
+const looksRandom = (text: string): boolean =>
+  /^[\w=%-]{24,}$/.test(text) &&
+  /\d/.test(text) &&
+  (/[a-z\d]{20}/i.test(text) || /^[\da-f-]{36}$/.test(text));
+
+function inAddress(address: string, replace: Replace): string {
+  return address
+    .replace(
+      /^([^/]+\/\/[^/:?#]*:)([^/?#]+)(?=@)/,
+      (_, head: string, password: string) => head + replace(password, 'password'),
+    )
+    .replace(
+      /^(https?:\/\/)([^/:?#@]{16,})(?=@)/,
+      (_, head: string, token: string) => head + replace(token, 'token'),
+    )
+    .replace(/(?<=[^/]\/)[^/?#]+/g, (segment) =>
+      address.startsWith('http') && looksRandom(segment) ? replace(segment, 'key') : segment,
+    );
+}
+
+/** Credentials inside longer text: addresses, `name=value` pairs, JSON and tokens of a known shape. */
+function inText(text: string, label: string, replace: Replace): string {
+  const pair = (_: string, head: string, name: string, value: string): string =>
+    head + (namesSecret(name) ? inNamed(name, value, replace) : value);
+  return text
+    .replace(ADDRESS, (address) => inAddress(address, replace))
+    .replace(/((?:^|[?&;\s])([\w.-]{1,80})=)([^&;#\s"']+)/g, pair)
+    .replace(/("([\w-]{1,80})"\s*:\s*")((?:[^"\\]|\\.)+)/g, pair)
+    .replace(/(\s--([\w-]{1,80}) +)([^\s"'-][^\s"']*)/g, pair)
+    .replace(
+      /(\bBearer +)([\w.~+/=-]{8,})/g,
+      (_, head: string, token: string) => head + replace(token, label),
+    )
+    .replace(KNOWN_TOKEN, (token) => replace(token, label));
+}
+
+function inNamed(name: string, value: string, replace: Replace): string {
+  if (value.includes('PRIVATE KEY-----')) return replace(value, name);
+  if (!namesSecret(name) || NOT_SECRET_VALUE.test(value) || referencesIn(value).length)
+    return inText(value, name, replace);
+  const [, scheme = '', token = value] = SCHEME.exec(value) ?? [];
+  return scheme + replace(token, name);
+}
+
+function inArguments(args: unknown[], replace: Replace): unknown[] {
+  return args.map((arg, index) => {
+    if (typeof arg !== 'string') return arg;
+    const flag = /^--?([\w-]+)$/.exec(String(args[index - 1]))?.[1];
+    if (flag && namesSecret(flag) && !arg.startsWith('-')) return inNamed(flag, arg, replace);
+    const [, head, name, value] =
+      /^((?:--[\w-]+=(?=\w+=))?-{0,2}(\w[\w.-]*)(?:=|:(?!\/\/) *))(.+)$/s.exec(arg) ?? [];
+    return head && name && value ? head + inNamed(name, value, replace) : inText(arg, 'token', replace);
+  });
+}
+
+/** A copy of `entry`, in any AI tool's spelling, with each literal credential replaced. References are left alone. */
+export function replaceCredentials<T extends JsonObject>(entry: T, replace: Replace): T {
+  const replaceLiteral: Replace = (value, label) =>
+    referencesIn(value).length
+      ? value
+      : replace(
+          substitute(value, () => ''),
+          label,
+        );
+  const walk = (name: string, value: unknown): unknown => {
+    if (typeof value === 'string') return inNamed(name, value, replaceLiteral);
+    if (Array.isArray(value))
+      return name === 'args' || name === 'command' ? inArguments(value, replaceLiteral) : value;
+    if (!isObject(value) || 'digits' in value) return value;
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, walk(key, item)]));
+  };
+  return walk('', entry) as T;
+}
+
+/** The literal credentials in an entry, or in any map of names to values. */
+export function credentialsIn(entry: JsonObject): string[] {
+  const found: string[] = [];
+  replaceCredentials(entry, (value) => {
+    found.push(value);
+    return '${secret:found}';
+  });
+  return found;
+}

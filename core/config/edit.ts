@@ -1,0 +1,104 @@
+/** Locked, atomic edits of servers.json that keep every byte outside the change. */
+import { parseExact } from '../system/exact-json';
+import { updateFile } from '../system/files';
+import type { Home } from '../system/home';
+import { isObject, type JsonObject } from '../system/json';
+import { nearest } from '../system/nearest';
+import { Problem } from '../system/problem';
+import { changesBetween, editJsonc, parseJsonc, removeValue, setValue, valueAt } from './jsonc';
+import { sectionsOf } from './load';
+import type { Entry } from './schema';
+import { checkEntry, nameFault } from './validate';
+
+/** The text of a config file, and the edits that can be made to it. */
+export class ConfigText {
+  constructor(
+    public text: string,
+    private readonly file: string,
+  ) {}
+
+  get data(): unknown {
+    return parseJsonc(this.text, this.file, parseExact);
+  }
+
+  has(name: string): boolean {
+    return this.#find(name) !== undefined;
+  }
+
+  /** Where the server stands. Throws, with the nearest name, if there is none. */
+  pathOf(name: string): string[] {
+    const path = this.#find(name);
+    if (path) return path;
+    const { data } = this;
+    const names = sectionsOf(data).flatMap((section) => Object.keys(valueAt(data, section) ?? {}));
+    const meant = nearest(name, names);
+    const hint = meant ? `Did you mean "${meant}"?` : `It has: ${names.slice(0, 30).join(', ') || 'none'}.`;
+    throw new Problem('unknown-server', `${this.file} has no server "${name}". ${hint}`);
+  }
+
+  entry(name: string): JsonObject {
+    const raw = valueAt(this.data, this.pathOf(name));
+    return isObject(raw) ? raw : {};
+  }
+
+  add(name: string, entry: JsonObject): void {
+    if (this.has(name))
+      throw new Problem('exists', `There is a server "${name}" already. Choose another name, or replace it.`);
+    validEntry(name, entry);
+    const section = sectionsOf(this.data).find(([key]) => key !== 'context_servers') ?? ['mcpServers'];
+    this.text = setValue(this.text, [...section, name], entry, this.file);
+  }
+
+  /** Rewrites only what differs. */
+  set(path: string[], value: unknown): void {
+    this.text = editJsonc(this.text, changesBetween(path, valueAt(this.data, path), value), this.file);
+  }
+
+  remove(name: string): void {
+    do this.text = removeValue(this.text, this.pathOf(name), this.file);
+    while (this.has(name));
+  }
+
+  #find(name: string): string[] | undefined {
+    const { data } = this;
+    return sectionsOf(data)
+      .map((section) => [...section, name])
+      .find((path) => valueAt(data, path) !== undefined);
+  }
+}
+
+/** The entry in our spelling. Throws a `Problem` that says what is wrong with it. */
+export function validEntry(name: string, raw: unknown): Entry {
+  const badName = nameFault(name);
+  const checked = badName ? { faults: [{ text: badName }] } : checkEntry(raw);
+  if ('entry' in checked) return checked.entry;
+  const reasons = checked.faults.slice(0, 5).map((fault) => fault.text);
+  throw new Problem(
+    'invalid-entry',
+    `Server ${JSON.stringify(name)} is not valid: ${reasons.join(', and ')}.`,
+  );
+}
+
+/** Runs `edit` on the file as it stands under its lock. Nothing is written if it throws or the file does not parse. */
+export async function editConfig<T>(home: Home, edit: (config: ConfigText) => T | Promise<T>): Promise<T> {
+  let result!: T;
+  await updateFile(home.configFile, async (text = '') => {
+    const config = new ConfigText(text, home.configFile);
+    result = await edit(config);
+    return config.text === text ? undefined : config.text;
+  });
+  return result;
+}
+
+/** `change` gets the entry as it stands in the file; only the fields that it changes are rewritten. */
+export function editEntry(home: Home, name: string, change: (raw: JsonObject) => JsonObject): Promise<void> {
+  return editConfig(home, (config) => config.set(config.pathOf(name), change(config.entry(name))));
+}
+
+export function addEntry(home: Home, name: string, entry: JsonObject): Promise<void> {
+  return editConfig(home, (config) => config.add(name, entry));
+}
+
+export function removeEntry(home: Home, name: string): Promise<void> {
+  return editConfig(home, (config) => config.remove(name));
+}

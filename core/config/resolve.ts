@@ -1,0 +1,139 @@
+import { realpathSync } from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parse as parseEnvFile } from 'dotenv';
+import { hashOf } from '../system/hash';
+import type { Home } from '../system/home';
+import { credentialsIn } from './credentials';
+import { networkVariables, processEnvironment } from './environment';
+import { Expander, type Sources } from './expand';
+import type { Caller, Launch, OpenApiLaunch, RemoteLaunch, StdioLaunch } from './launch';
+import type { Entry } from './schema';
+import { isWebAddress } from './validate';
+import { mapStrings } from './variables';
+
+/** These callers are the user, from whom `clients` hides nothing. */
+const USER = new Set(['cli', 'panel', 'library']);
+
+const filled = <T>(value: T, expander: Expander): T =>
+  value === undefined ? value : mapStrings(value, (text) => expander.text(text));
+
+function resolveProcess(entry: Entry, caller: Caller, home: Home, expander: Expander): StdioLaunch {
+  const command = expander.text(entry.command ?? '');
+  const args = filled(entry.args ?? [], expander);
+  const fromFile = entry.envFile ? parseEnvFile(expander.file(entry.envFile).replace(/^\uFEFF/, '')) : {};
+  const own = { ...fromFile, ...filled(entry.env, expander) };
+  const folder = entry.share === 'all' ? home.user : (caller.project ?? home.user);
+  const ownCwd = entry.cwd ? resolve(folder, expander.text(entry.cwd)) : undefined;
+  const cwd = ownCwd ?? folder;
+  // Node's own error for this would quote the value.
+  if ([command, cwd, ...args, ...Object.entries(own).flat()].some((text) => text.includes('\0')))
+    expander.fail('invalid-entry', 'has a NUL character in its command, arguments or variables. Remove it.');
+
+  const inherit = entry.inheritEnv ?? false;
+  const { env, telling } = processEnvironment(caller.env, own, {
+    inherit,
+    home,
+    platform: expander.platform,
+  });
+  const identity = hashOf({ command, args, own, ownCwd });
+  const secrets = [...expander.hidden, ...credentialsIn({ args, env })];
+  return {
+    kind: 'stdio',
+    command,
+    args,
+    cwd,
+    env,
+    identity,
+    sharing: hashOf({ identity, cwd, telling }),
+    secrets,
+  };
+}
+
+function addressOf(field: string, template: string, expander: Expander): string {
+  const address = expander.text(template).trim();
+  if (isWebAddress(address)) return address;
+  return expander.fail(
+    'invalid-entry',
+    `has a "${field}" that is no http:// or https:// address once filled in.`,
+  );
+}
+
+function headersOf(entry: Entry, expander: Expander): Record<string, string> {
+  const pairs = Object.entries(filled(entry.headers ?? {}, expander)).map(([name, value]) => {
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t\x20-\x7e\x80-\xff]/.test(value.trim()))
+      expander.fail(
+        'invalid-entry',
+        `has a line break or another character that HTTP forbids in the header ${JSON.stringify(name)}.`,
+      );
+    return [name, value.trim()] as const;
+  });
+  return Object.fromEntries(pairs);
+}
+
+function documentOf(template: string, home: Home, expander: Expander): string {
+  const source = expander.text(template);
+  if (isWebAddress(source)) return source;
+  return source.startsWith('file://') ? fileURLToPath(source) : resolve(home.configFile, '..', source);
+}
+
+function resolveService(
+  entry: Entry,
+  caller: Caller,
+  home: Home,
+  expander: Expander,
+): RemoteLaunch | OpenApiLaunch {
+  const access = { headers: headersOf(entry, expander), oauth: filled(entry.oauth, expander) };
+  const fields =
+    entry.openapi === undefined
+      ? {
+          kind: 'remote' as const,
+          url: addressOf('url', entry.url ?? '', expander),
+          type: entry.type === 'stdio' ? undefined : entry.type,
+          ...access,
+        }
+      : {
+          kind: 'openapi' as const,
+          source: documentOf(entry.openapi, home, expander),
+          baseUrl: entry.baseUrl ? addressOf('baseUrl', entry.baseUrl, expander) : undefined,
+          serverVariables: filled(entry.serverVariables ?? {}, expander),
+          auth: filled(entry.auth, expander),
+          ...access,
+        };
+  const env = networkVariables(caller.env);
+  const identity = hashOf(fields);
+  const secrets = [...expander.hidden, ...credentialsIn({ ...fields, env })];
+  return { ...fields, env, identity, sharing: hashOf({ identity, env }), secrets };
+}
+
+/** Fills in an entry for one caller. Throws a `Problem` that names the variable, secret or file that is missing. */
+export function resolveEntry(name: string, entry: Entry, caller: Caller, sources: Sources): Launch {
+  const expander = new Expander(`Server "${name}"`, caller, sources);
+  return (entry.command === undefined ? resolveService : resolveProcess)(
+    entry,
+    caller,
+    sources.home,
+    expander,
+  );
+}
+
+function contains(folder: string, project: string): boolean {
+  const below = relative(realpathSync.native(folder), project);
+  return below.split(sep)[0] !== '..' && !isAbsolute(below);
+}
+
+/** Whether the entry's `clients` and `projects` let this caller see it. */
+export function isVisible(entry: Entry, caller: Caller, home: Home): boolean {
+  const { name, project } = caller;
+  if (entry.clients && !USER.has(name) && !entry.clients.includes(name)) return false;
+  if (!entry.projects) return true;
+  const expander = new Expander('', caller, { home, secrets: new Map() });
+  return entry.projects.some((folder) => {
+    try {
+      return project !== undefined && contains(expander.path(folder), project);
+    } catch {
+      // A folder that is gone, or whose variable is unset, holds no project.
+      return false;
+    }
+  });
+}

@@ -1,0 +1,82 @@
+import type * as z from 'zod/mini';
+import { isObject } from '../system/json';
+import { nearest } from '../system/nearest';
+import type { JsonPath } from './jsonc';
+import { normalizeEntry } from './normalize';
+import { type Entry, entrySchema } from './schema';
+
+export interface Fault {
+  path: JsonPath;
+  /** Never quotes a value, which may be a secret. */
+  text: string;
+}
+
+const KINDS = ['command', 'url', 'openapi'] as const;
+const TYPE_WORDS: Record<string, string> = {
+  string: 'text in quotes',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+};
+
+function demandOf(issue: z.core.$ZodIssue): string {
+  switch (issue.code) {
+    case 'invalid_type':
+      return `must be ${TYPE_WORDS[issue.expected] ?? 'an object'}`;
+    case 'invalid_value':
+      return `must be one of ${issue.values.map((value) => `"${String(value)}"`).join(', ')}`;
+    case 'too_small':
+      return `must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
+    case 'too_big':
+      return `must be at most ${issue.maximum}`;
+    default:
+      return 'is not valid';
+  }
+}
+
+export function faultsOf(error: z.core.$ZodError): Fault[] {
+  return error.issues.map((issue) => {
+    const path = issue.path.map((key) => (typeof key === 'number' ? key : String(key)));
+    return { path, text: `"${path.join('.')}" ${demandOf(issue)}` };
+  });
+}
+
+export const isWebAddress = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
+
+function kindFault(entry: Entry): Fault | undefined {
+  const [kind, second] = KINDS.filter((key) => entry[key]?.trim());
+  if (!kind) {
+    const meant = KINDS.map((key) => nearest(key, Object.keys(entry))).find(
+      (key) => key && !(key in entrySchema.shape),
+    );
+    return {
+      path: [],
+      text: `it needs "command", "url" or "openapi"${meant ? ` (is "${meant}" misspelt?)` : ''}`,
+    };
+  }
+  if (second) return { path: [second], text: `it has both "${kind}" and "${second}"; keep one` };
+  const address = (['url', 'baseUrl'] as const).find((key) => {
+    const value = entry[key];
+    return value && !value.includes('${') && !isWebAddress(value);
+  });
+  return address && { path: [address], text: `"${address}" must be an http:// or https:// address` };
+}
+
+/** Normalises and validates one entry. */
+export function checkEntry(raw: unknown, seconds = false): { entry: Entry } | { faults: Fault[] } {
+  if (!isObject(raw)) return { faults: [{ path: [], text: 'it must be an object' }] };
+  const result = entrySchema.safeParse(normalizeEntry(raw, seconds));
+  if (!result.success) return { faults: faultsOf(result.error) };
+  const entry = result.data;
+  for (const kind of KINDS) if (entry[kind]?.trim() === '') delete entry[kind];
+  const fault = kindFault(entry);
+  return fault ? { faults: [fault] } : { entry };
+}
+
+/** Why a server cannot have this name. */
+export function nameFault(name: string): string | undefined {
+  return name.trim() && name.length <= 200 && !/\p{Cc}/u.test(name)
+    ? undefined
+    : 'its name must be one line of 1 to 200 characters';
+}

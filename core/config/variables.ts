@@ -1,0 +1,39 @@
+/** The `${…}` references in an entry. Anything else, such as a shell's `${1}`, is plain text. */
+
+const BODY = String.raw`(?:(env|secret|input|file|config|command):(?!-)([^{}]+?)|([A-Za-z_][\w()]*|/))(?::-((?:[^{}]|\{[^{}]*\})*))?`;
+const REFERENCE = new RegExp(String.raw`\$\$\{|\$\{${BODY}\}`, 'g');
+
+export interface Reference {
+  /** What stands before the colon in `${secret:NAME}`. */
+  kind?: string;
+  name: string;
+  fallback?: string;
+}
+
+/** Replaces each reference once; what it yields is never read as a reference. `$${` stands for a literal `${`. */
+export function substitute(text: string, valueOf: (reference: Reference) => string): string {
+  return text.replace(
+    REFERENCE,
+    (match, kind?: string, scoped?: string, plain?: string, fallback?: string) =>
+      match === '$${' ? '${' : valueOf({ kind, name: scoped ?? plain ?? '', fallback }),
+  );
+}
+
+export function referencesIn(text: string): Reference[] {
+  const found: Reference[] = [];
+  substitute(text, (reference) => {
+    found.push(reference, ...referencesIn(reference.fallback ?? ''));
+    return '';
+  });
+  return found;
+}
+
+/** Text that stays as it is when substituted. */
+export const literal = (text: string): string => text.replaceAll('${', () => '$${');
+
+/** A copy of a JSON value with every string changed. */
+export function mapStrings<T>(value: T, change: (text: string) => string): T {
+  return JSON.parse(JSON.stringify(value), (_key, item: unknown) =>
+    typeof item === 'string' ? change(item) : item,
+  ) as T;
+}
