@@ -70,6 +70,17 @@ function essentials(env: Env, home: Home, platform: NodeJS.Platform): Variables 
   };
 }
 
+/** Variables that a client would withhold, and that our entry in its file passes on only so that `${NAME}` resolves. */
+const forwardedIn = (env: Env): string[] => env.META_MCP_FORWARDED?.split(',') ?? [];
+
+/** For a forwarded variable that it lacks, a client passes an empty string or the placeholder itself. */
+export function withoutPlaceholders(env: Env): Env {
+  const unset = forwardedIn(env).filter((name) =>
+    ['', `\${${name}}`, `\${env:${name}}`].includes(env[name] ?? ''),
+  );
+  return unset.length ? pick(env, (name) => !unset.includes(name)) : env;
+}
+
 export const networkVariables = (env: Env): Variables => pick(env, (name) => NETWORK.test(name));
 
 /** A process's whole environment, and the part of it that must be equal for two clients to share the process. */
@@ -79,7 +90,9 @@ export function processEnvironment(
   { inherit, home, platform }: { inherit: boolean; home: Home; platform: NodeJS.Platform },
 ): { env: Variables; telling: Variables } {
   const routes = (name: string): boolean => NETWORK.test(name) || DOCKER.test(name);
-  const passed = pick(client, (name) => (inherit ? !EDITOR.test(name) : SYSTEM.test(name) || routes(name)));
+  const withheld = new Set(['META_MCP_FORWARDED', ...forwardedIn(client)]);
+  const inherited = (name: string): boolean => inherit && !EDITOR.test(name) && !withheld.has(name);
+  const passed = pick(client, (name) => SYSTEM.test(name) || routes(name) || inherited(name));
   const env = merge([essentials(client, home, platform), passed, own], platform);
   return { env, telling: pick(env, (name) => (inherit ? !NOISE.test(name) : routes(name))) };
 }

@@ -5,7 +5,7 @@ import { parse as parseEnvFile } from 'dotenv';
 import { hashOf } from '../system/hash';
 import type { Home } from '../system/home';
 import { credentialsIn } from './credentials';
-import { networkVariables, processEnvironment } from './environment';
+import { networkVariables, processEnvironment, withoutPlaceholders } from './environment';
 import { Expander, type Sources } from './expand';
 import type { Caller, Launch, OpenApiLaunch, RemoteLaunch, StdioLaunch } from './launch';
 import type { Entry } from './schema';
@@ -107,7 +107,8 @@ function resolveService(
 }
 
 /** Fills in an entry for one caller. Throws a `Problem` that names the variable, secret or file that is missing. */
-export function resolveEntry(name: string, entry: Entry, caller: Caller, sources: Sources): Launch {
+export function resolveEntry(name: string, entry: Entry, client: Caller, sources: Sources): Launch {
+  const caller = { ...client, env: withoutPlaceholders(client.env) };
   const expander = new Expander(`Server "${name}"`, caller, sources);
   return (entry.command === undefined ? resolveService : resolveProcess)(
     entry,
@@ -122,18 +123,18 @@ function contains(folder: string, project: string): boolean {
   return below.split(sep)[0] !== '..' && !isAbsolute(below);
 }
 
-/** Whether the entry's `clients` and `projects` let this caller see it. */
+/** Whether the entry's `clients`, `projects` and `exceptProjects` let this caller see it. */
 export function isVisible(entry: Entry, caller: Caller, home: Home): boolean {
   const { name, project } = caller;
   if (entry.clients && !USER.has(name) && !entry.clients.includes(name)) return false;
-  if (!entry.projects) return true;
-  const expander = new Expander('', caller, { home, secrets: new Map() });
-  return entry.projects.some((folder) => {
+  const holdsProject = (folder: string): boolean => {
     try {
-      return project !== undefined && contains(expander.path(folder), project);
+      const path = new Expander('', caller, { home, secrets: new Map() }).path(folder);
+      return project !== undefined && contains(path, project);
     } catch {
       // A folder that is gone, or whose variable is unset, holds no project.
       return false;
     }
-  });
+  };
+  return (entry.projects?.some(holdsProject) ?? true) && !entry.exceptProjects?.some(holdsProject);
 }

@@ -63,6 +63,7 @@ export const entrySchema = z.looseObject({
   share: field(z.enum(['none', 'project', 'all']), 'One process per client, per project, or for all.'),
   clients: field(names, 'The AI tools that see this server. Default: all.'),
   projects: field(names, 'The folders in which this server is seen. Default: all.'),
+  exceptProjects: field(names, 'The folders in which this server is hidden.'),
   enabledTools: field(names, 'Only these tools; * matches any text.'),
   disabledTools: field(names, 'Never these tools; * matches any text.'),
   expose: field(names, 'Tools to list directly, as server__tool.'),

@@ -37,3 +37,13 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
     typeof item === 'string' ? change(item) : item,
   ) as T;
 }
+
+const PREDEFINED = /^(userHome|workspace(Folder(Basename)?|Root)|pathSeparator|\/)$/;
+
+/** The names of the environment variables that a JSON value refers to. */
+export function variablesUsedBy(value: unknown): string[] {
+  const used = referencesIn(JSON.stringify(value)).filter(({ kind, name }) =>
+    kind ? kind === 'env' : !PREDEFINED.test(name),
+  );
+  return [...new Set(used.map(({ name }) => name))];
+}
