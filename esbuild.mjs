@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build, context } from 'esbuild';
+import { notices } from './.ci/notices.mjs';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const watch = process.argv.includes('--watch');
@@ -20,6 +21,7 @@ const common = {
   minifyWhitespace: !watch,
   minifySyntax: !watch,
   sourcemap: watch,
+  metafile: true,
   logLevel: 'warning',
 };
 
@@ -79,11 +81,9 @@ const bundles = [
 
 /** Editors validate and complete servers.json from this file. */
 async function writeConfigSchema() {
-  const source = 'core/config/json-schema.ts';
-  if (!existsSync(source)) return;
   const { outputFiles } = await build({
     ...node,
-    entryPoints: [source],
+    entryPoints: ['core/config/json-schema.ts'],
     format: 'esm',
     sourcemap: false,
     write: false,
@@ -96,13 +96,32 @@ async function writeConfigSchema() {
 
 const sandboxExtensions = ['url', 'encoding', 'structured-clone', 'crypto'];
 const assets = ['quickjs.wasm', ...sandboxExtensions.map((name) => `extensions/${name}/${name}.so`)].map(
-  (path) => join('node_modules/quickjs-wasi', path),
+  (path) => `node_modules/quickjs-wasi/${path}`,
 );
 
 rmSync('dist', { recursive: true, force: true });
 mkdirSync('dist');
 for (const asset of assets) copyFileSync(asset, join('dist', basename(asset)));
-await Promise.all([
-  ...bundles.map(async (options) => (watch ? (await context(options)).watch() : build(options))),
-  writeConfigSchema(),
-]);
+
+if (watch) {
+  // .vscode/tasks.json waits for these two lines.
+  console.log('Building.');
+  const contexts = await Promise.all(bundles.map((options) => context(options)));
+  // Errors have been printed, and a later save may mend them.
+  await Promise.allSettled([writeConfigSchema(), ...contexts.map((bundle) => bundle.rebuild())]);
+  await Promise.all(contexts.map((bundle) => bundle.watch()));
+  console.log('Watching for changes.');
+} else {
+  const [, ...results] = await Promise.all([
+    writeConfigSchema(),
+    ...bundles.map((options) => build(options)),
+  ]);
+  const metafiles = results.map(({ metafile }) => metafile);
+  writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices(metafiles, assets));
+}
+
+// These take seconds, so only packing and installing from git ask for them.
+if (process.argv.includes('--declarations')) {
+  const { writeDeclarations } = await import('./.ci/declarations.mjs');
+  writeDeclarations('core/library/index.entry.ts');
+}

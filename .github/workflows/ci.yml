@@ -1,0 +1,97 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ['v*']
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - uses: mamba-org/setup-micromamba@v2
+      - run: npm test
+      - run: npm run package
+      - name: Test the VSIX in desktop VS Code
+        run: ${{ runner.os == 'Linux' && 'xvfb-run -a' || '' }} npx vscode-test
+
+  linux:
+    name: checks, interop and browser tests
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+          cache: npm
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Allow the network namespace that keeps tests offline
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: npm run build
+      - run: npm run check
+      - run: npm run test:interop
+      - run: npm run test:editor
+
+  package:
+    needs: [test, linux]
+    if: github.ref_type == 'tag'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - name: Check that the tag is the package's version
+        run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
+      - name: Package, with the README's links leading to this tag
+        run: |
+          npm run build
+          npm pkg set repository.type=git repository.url="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+          npx vsce package --no-dependencies --githubBranch "$GITHUB_REF_NAME" --out meta-mcp.vsix
+      - uses: actions/upload-artifact@v4
+        with:
+          name: vsix
+          path: meta-mcp.vsix
+
+  # One job each, so that a failed upload can be repeated without the other.
+  publish:
+    needs: package
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { registry: marketplace, command: '@vscode/vsce@3.9.2 publish --packagePath' }
+          - { registry: open-vsx, command: 'ovsx@1.1.1 publish' }
+    name: publish to ${{ matrix.registry }}
+    runs-on: ubuntu-latest
+    environment: ${{ matrix.registry }}
+    steps:
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - uses: actions/download-artifact@v4
+        with:
+          name: vsix
+      - run: npx --yes ${{ matrix.command }} meta-mcp.vsix --skip-duplicate
+        env:
+          VSCE_PAT: ${{ matrix.registry == 'marketplace' && secrets.VSCE_PAT || '' }}
+          OVSX_PAT: ${{ matrix.registry == 'open-vsx' && secrets.OVSX_PAT || '' }}
