@@ -7,16 +7,20 @@ export interface ClientView {
   /** `editor` means connected through the running editor's API. */
   connected: 'no' | 'file' | 'editor';
   file: string;
+  /** Another tool's file, when it is that file's entry which reaches this tool. */
+  via?: string;
   problem?: string;
   /** `stays` is why a server cannot be imported. */
   servers: { name: string; stays?: string }[];
 }
 
 export interface ChangeReport {
-  /** Unified diffs with secrets masked. */
+  /** Unified diffs with secrets masked: one hunk for each entry, headed by its path. */
   files: { path: string; diff: string; backup?: string }[];
   moved: { client: string; name: string; as: string }[];
   stayed: { client: string; name: string; reason: string }[];
+  /** Tools that were left as they were. When that is every tool asked for, the call throws instead. */
+  failed?: { client: string; reason: string }[];
   notes: string[];
 }
 
@@ -28,7 +32,7 @@ export interface Finding {
 }
 
 export interface ClientOperations {
-  'clients.list'(input: NoInput): ClientView[];
+  'clients.list'(input: { clients?: string[] }): ClientView[];
   /** Without a client, the generic snippet. */
   'clients.snippet'(input: { client?: string }): { text: string; file?: string };
   'clients.connect'(input: {
@@ -42,7 +46,7 @@ export interface ClientOperations {
   'clients.disconnect'(input: { clients: string[]; dryRun?: boolean }): ChangeReport;
   /** Launches the entry in the client's file as that client would. */
   'clients.verify'(input: { client: string }): TestOutcome;
-  /** Refreshes the stable copy of the gateway, never downgrading it, and says how to launch it. */
+  /** Refreshes the stable copy of the gateway, never downgrading it, and says how to launch it on this runtime. */
   'clients.install'(input: NoInput): { command: string; args: string[]; env: Record<string, string> };
   'doctor.check'(input: NoInput): Finding[];
 }

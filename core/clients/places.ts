@@ -1,0 +1,64 @@
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import type { Client, Machine, Places } from './client';
+
+export function placesOf(machine: Machine): Places {
+  const { env, platform, home } = machine;
+  const xdg = env.XDG_CONFIG_HOME || join(home.user, '.config');
+  const windows = env.APPDATA || join(home.user, 'AppData/Roaming');
+  const mac = join(home.user, 'Library/Application Support');
+  const appData = platform === 'win32' ? windows : platform === 'darwin' ? mac : xdg;
+  return { ...machine, user: home.user, xdg, appData };
+}
+
+/** The names in a folder; none if it cannot be listed. */
+export function namesIn(folder: string, recursive = false): string[] {
+  try {
+    return readdirSync(folder, { recursive, encoding: 'utf8' });
+  } catch {
+    return [];
+  }
+}
+
+export function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : path;
+}
+
+export function candidateFiles(client: Client, machine: Machine): string[] {
+  return client.files(placesOf(machine)).map((file) => resolve(machine.cwd, file));
+}
+
+/** The file that the client reads, or would read. */
+export function fileOf(client: Client, machine: Machine): string {
+  const files = candidateFiles(client, machine);
+  const chosen = files.find((file) => existsSync(file)) ?? files.find((file) => existsSync(dirname(file)));
+  return chosen ?? files[0] ?? '';
+}
+
+/** Every file of this name on the PATH, in order. */
+export function onPath(program: string, { env, platform }: Machine): string[] {
+  const names = platform === 'win32' ? [`${program}.exe`, `${program}.cmd`] : [program];
+  const folders = (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean);
+  return folders
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .filter((file) => existsSync(file));
+}
+
+export function isInstalled(client: Client, machine: Machine): boolean {
+  const file = fileOf(client, machine);
+  const signs = [file, ...(client.signs?.(placesOf(machine)) ?? [dirname(file)])];
+  return (
+    signs.some((path) => existsSync(path)) || (!!client.program && onPath(client.program, machine).length > 0)
+  );
+}
+
+/** The client's project files in the working folder and its parents, up to the repository's root. */
+export function projectFilesOf(client: Client, machine: Machine): string[] {
+  const found: string[] = [];
+  for (let folder = machine.cwd; folder !== machine.home.user; folder = dirname(folder)) {
+    found.push(...(client.projectFiles ?? []).map((file) => join(folder, file)));
+    if (existsSync(join(folder, '.git')) || folder === dirname(folder)) break;
+  }
+  const own = fileOf(client, machine);
+  return found.filter((file) => file !== own && existsSync(file));
+}
