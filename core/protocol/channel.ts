@@ -1,4 +1,4 @@
-import type { JsonObject } from '../system/json';
+import { isObject, type JsonObject } from '../system/json';
 
 export type RequestId = string | number;
 
@@ -10,6 +10,13 @@ export interface Message {
   params?: JsonObject;
   result?: JsonObject;
   error?: { code: number; message: string; data?: unknown };
+}
+
+export function isMessage(value: unknown): value is Message {
+  return (
+    isObject(value) &&
+    (typeof value.method === 'string' || ('id' in value && ('result' in value || 'error' in value)))
+  );
 }
 
 export interface ChannelListener {

@@ -5,7 +5,15 @@ import type { Channel } from './channel';
 import type { About } from './mcp';
 import { NewServer } from './new-server';
 import { Peer } from './peer';
-import { type Generation, META, objectAt, OLD_REVISIONS, OUR_INFO, withoutMeta } from './revisions';
+import {
+  type Generation,
+  META,
+  NEW_REVISION,
+  objectAt,
+  OLD_REVISIONS,
+  OUR_INFO,
+  withoutMeta,
+} from './revisions';
 import { RpcError } from './rpc-error';
 
 interface Options {
@@ -17,17 +25,24 @@ interface Options {
 
 /** Some servers never answer `server/discover`. */
 const PROBE_TIMEOUT = 5000;
+/** Failures of a probe that say nothing about the generation, so the other would fail alike. */
+const HOPELESS = new Set(['unreachable', 'redirect', 'is-gateway', 'sign-in-failed']);
 
 /** Opens an MCP conversation of either generation as its client, and hides the difference. */
 export async function connectMcp(channel: Channel, host: BackendHost, options: Options): Promise<Backend> {
   let open = false;
+  let newServer: NewServer | undefined;
   const peer: Peer<RequestHooks> = new Peer<RequestHooks>(channel, {
     request: (method, params, { signal, cause }) => {
       if (method === 'ping') return {};
       return cause?.ask ? cause.ask(method, params, signal) : host.ask(method, params, signal);
     },
-    notification: (method, params) => host.notification(method, withoutMeta(params, [META.subscription])),
+    notification: (method, params) => {
+      if (method === 'notifications/subscriptions/acknowledged') newServer?.acknowledged(params);
+      else host.notification(method, withoutMeta(params, [META.subscription]));
+    },
     closed: (reason) => {
+      newServer?.close();
       if (open) host.closed(reason ?? new Problem('closed', 'The server closed the connection.'));
     },
   });
@@ -55,31 +70,47 @@ export async function connectMcp(channel: Channel, host: BackendHost, options: O
   }
 
   async function discover(signal: AbortSignal): Promise<Backend> {
-    const server = new NewServer(peer, host);
-    const { result, revision } = await server.discover(signal);
-    options.agreed?.(revision, 'new');
+    const server = (newServer = new NewServer(peer, host));
+    const result = await server.discover(signal);
+    options.agreed?.(NEW_REVISION, 'new');
     const about = aboutOf(result, objectAt(objectAt(result, '_meta'), META.serverInfo));
     server.follow(about.capabilities);
     return { about, request: (method, params, hooks) => server.request(method, params, hooks), close };
   }
 
-  async function negotiate(): Promise<Backend> {
-    const probe = (): Promise<Backend> =>
-      discover(AbortSignal.any([host.signal, AbortSignal.timeout(PROBE_TIMEOUT)]));
-    if (options.first === 'new') {
-      return probe().catch((error: unknown) => {
-        if (host.signal.aborted || codeOf(error) === 'needs-sign-in') throw error;
-        return initialize();
-      });
-    }
+  async function probe(): Promise<Backend> {
+    // A timer of our own, because Node 20 may collect an `AbortSignal.timeout` that only `any` refers to.
+    const patience = new AbortController();
+    const timer = setTimeout(
+      () => patience.abort(new Problem('no-answer', 'The probe timed out.')),
+      PROBE_TIMEOUT,
+    );
+    return discover(AbortSignal.any([host.signal, patience.signal])).finally(() => clearTimeout(timer));
+  }
+
+  function oldThenNew(): Promise<Backend> {
     return initialize().catch((refusal: unknown) => {
       if (!(refusal instanceof RpcError)) throw refusal;
       return probe().catch(() => Promise.reject(refusal));
     });
   }
 
+  function newThenOld(): Promise<Backend> {
+    return probe().catch((failure: unknown) => {
+      const code = codeOf(failure) ?? '';
+      if (host.signal.aborted || HOPELESS.has(code)) throw failure;
+      // An old server may let strangers use the methods that it knows, and demand sign-in for any other.
+      return initialize().catch((refusal: unknown) => {
+        if (code === 'needs-sign-in' || code === 'unsupported-revision') throw failure;
+        // A new server that was slow to wake.
+        if (code === 'no-answer' && refusal instanceof RpcError) return discover(host.signal);
+        throw refusal;
+      });
+    });
+  }
+
   try {
-    const backend = await negotiate();
+    const backend = await (options.first === 'new' ? newThenOld() : oldThenNew());
     open = true;
     return backend;
   } catch (error) {

@@ -15,16 +15,32 @@ import {
 import type { McpService } from './service';
 
 const HOP_KEYS = [META.version, META.clientInfo, META.capabilities, META.logLevel, 'progressToken'];
-const REMOVED = new Set(['ping', 'logging/setLevel', 'resources/subscribe', 'resources/unsubscribe']);
+const REMOVED = new Set([
+  'initialize',
+  'ping',
+  'logging/setLevel',
+  'resources/subscribe',
+  'resources/unsubscribe',
+]);
 const MAY_ASK = new Set(['tools/call', 'prompts/get', 'resources/read']);
+const LOG_LEVELS: unknown[] = [
+  'debug',
+  'info',
+  'notice',
+  'warning',
+  'error',
+  'critical',
+  'alert',
+  'emergency',
+];
 const CACHEABLE = /\/(list|read|discover)$/;
 
 /** Serves a client of the new generation from a service that thinks in the old one. */
 export class NewClient {
   private readonly parking = new Parking();
   private readonly listeners = new Map<RequestId, JsonObject>();
-  /** Open requests that asked for log messages. */
-  private readonly logging = new Set<RequestId>();
+  /** Open requests that asked for log messages, each with the rank of its lowest level. */
+  private readonly logging = new Map<RequestId, number>();
   private declared?: string;
 
   constructor(
@@ -37,7 +53,7 @@ export class NewClient {
     const capabilities = this.meet(meta);
     if (REMOVED.has(method))
       throw new RpcError(METHOD_NOT_FOUND, `${method} is not part of MCP ${NEW_REVISION}.`);
-    if (meta[META.logLevel]) this.logging.add(incoming.id);
+    if (meta[META.logLevel]) this.logging.set(incoming.id, LOG_LEVELS.indexOf(meta[META.logLevel]));
     try {
       const result = await this.answer(method, withoutMeta(params, HOP_KEYS), capabilities, incoming);
       if (result.resultType === 'input_required') return result;
@@ -127,7 +143,9 @@ export class NewClient {
 
   private notify(method: string, params: JsonObject = {}): void {
     if (method === 'notifications/message') {
-      const cause = [...this.logging].at(-1);
+      const cause = [...this.logging].findLast(
+        ([, lowest]) => lowest <= LOG_LEVELS.indexOf(params.level),
+      )?.[0];
       if (cause !== undefined) this.peer.notify(method, params, cause);
       return;
     }

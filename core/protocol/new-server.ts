@@ -1,43 +1,77 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { BackendHost, RequestHooks } from '../backends/backend';
-import type { JsonObject } from '../system/json';
+import { isObject, type JsonObject } from '../system/json';
 import { Problem } from '../system/problem';
+import { atMost } from '../system/wait';
 import type { Outgoing, Peer } from './peer';
+import { retryDelay } from './retry-delay';
 import { LIST_FILTERS, META, NEW_REVISION, objectAt, OUR_INFO, withoutMeta } from './revisions';
+import { RpcError, UNSUPPORTED_VERSION } from './rpc-error';
 
 const MAX_ROUNDS = 50;
+const ACKNOWLEDGE_TIMEOUT = 2000;
 
 /** Speaks to a server of the new generation on behalf of callers who think in the old one. */
 export class NewServer {
-  private readonly subscriptions = new Map<string, AbortController>();
-  private logLevel?: unknown;
+  /** The open `subscriptions/listen` requests, by resource. The one for the lists has none. */
+  private readonly streams = new Map<unknown, { controller: AbortController; acknowledged(): void }>();
+  // An old server logs unasked, and the gateway filters for each client.
+  private logLevel: unknown = 'debug';
 
   constructor(
     private readonly peer: Peer<RequestHooks>,
     private readonly host: BackendHost,
   ) {}
 
-  async discover(signal: AbortSignal): Promise<{ result: JsonObject; revision: string }> {
-    const result = await this.send('server/discover', {}, { signal });
+  async discover(signal: AbortSignal): Promise<JsonObject> {
+    const ask = (): Promise<JsonObject> => this.send('server/discover', {}, { signal });
+    const result = await ask().catch((error: unknown) => {
+      // Instances behind one address may differ during an upgrade.
+      const unsupported = error instanceof RpcError && error.code === UNSUPPORTED_VERSION;
+      if (unsupported && isObject(error.data) && [error.data.supported].flat().includes(NEW_REVISION))
+        return ask();
+      throw error;
+    });
     const offered = Array.isArray(result.supportedVersions) ? result.supportedVersions : [];
-    if (offered.includes(NEW_REVISION)) return { result, revision: NEW_REVISION };
+    if (offered.includes(NEW_REVISION)) return result;
+    if (offered.length === 0) throw new Problem('bad-reply', 'The server names no MCP revision.');
     throw new Problem('unsupported-revision', `The server speaks only MCP ${offered.join(', ')}.`);
   }
 
   /** Asks for the list changes that an old server would send by itself. */
   follow(capabilities: JsonObject): void {
-    const filters = [...LIST_FILTERS.values()].filter(
-      (filter) => objectAt(capabilities, filter.replace('ListChanged', '')).listChanged,
+    const lists = [...LIST_FILTERS].filter(
+      ([, filter]) => objectAt(capabilities, filter.replace('ListChanged', '')).listChanged,
     );
-    if (filters.length > 0) this.listen(Object.fromEntries(filters.map((filter) => [filter, true])));
+    if (lists.length === 0) return;
+    let first = true;
+    this.listen(undefined, Object.fromEntries(lists.map(([, filter]) => [filter, true])), () => {
+      // Changes may have been missed while the stream was down.
+      if (!first) for (const [method] of lists) this.host.notification(method, {});
+      first = false;
+    });
+  }
+
+  acknowledged(params: JsonObject): void {
+    const [uri] = [objectAt(params, 'notifications').resourceSubscriptions].flat();
+    this.streams.get(uri)?.acknowledged();
+  }
+
+  close(): void {
+    for (const { controller } of this.streams.values()) controller.abort();
   }
 
   async request(method: string, params: JsonObject, hooks: RequestHooks): Promise<JsonObject> {
     if (method === 'resources/subscribe' || method === 'resources/unsubscribe') {
       const uri = String(params.uri);
-      this.subscriptions.get(uri)?.abort();
-      this.subscriptions.delete(uri);
-      if (method === 'resources/subscribe')
-        this.subscriptions.set(uri, this.listen({ resourceSubscriptions: [uri] }));
+      this.streams.get(uri)?.controller.abort();
+      this.streams.delete(uri);
+      if (method === 'resources/unsubscribe') return {};
+      // The caller may cause an update next, and that must not overtake the subscription.
+      await atMost(
+        ACKNOWLEDGE_TIMEOUT,
+        new Promise<void>((done) => this.listen(uri, { resourceSubscriptions: [uri] }, done)),
+      );
       return {};
     }
     if (method === 'logging/setLevel') {
@@ -67,10 +101,22 @@ export class NewServer {
     return answers.length > 0 ? Object.fromEntries(await Promise.all(answers)) : undefined;
   }
 
-  private listen(notifications: JsonObject): AbortController {
+  /** Keeps a stream open, also across a restart of the server, until it is refused or no longer wanted. */
+  private listen(uri: string | undefined, notifications: JsonObject, acknowledged: () => void): void {
     const controller = new AbortController();
-    this.send('subscriptions/listen', { notifications }, { signal: controller.signal }).catch(() => {});
-    return controller;
+    const { signal } = controller;
+    this.streams.set(uri, { controller, acknowledged });
+    const keepOpen = async (): Promise<void> => {
+      for (let attempt = 0; ; attempt++) {
+        const since = Date.now();
+        await this.send('subscriptions/listen', { notifications }, { signal }).catch((error: unknown) => {
+          if (error instanceof RpcError) throw error;
+        });
+        if (Date.now() - since > 10_000) attempt = 0;
+        await sleep(retryDelay(attempt), undefined, { signal, ref: false });
+      }
+    };
+    keepOpen().catch(() => {});
   }
 
   private send(method: string, params: JsonObject, options: Outgoing<RequestHooks>): Promise<JsonObject> {

@@ -23,6 +23,8 @@ class Call {
   readonly controller = new AbortController();
   readonly questions = new Map<string, { request: JsonObject; answer(response: JsonObject): void }>();
   private readonly result: Promise<JsonObject>;
+  /** Answers that came with the first round, from a client that knew what the server would ask. */
+  private readonly early: Map<string, unknown>;
   private asked = 0;
   private wake?: () => void;
 
@@ -30,7 +32,9 @@ class Call {
     private round: Round,
     work: Work,
   ) {
-    this.result = work(round.params, {
+    const { inputResponses, ...params } = round.params;
+    this.early = new Map(Object.entries(isObject(inputResponses) ? inputResponses : {}));
+    this.result = work(params, {
       signal: this.controller.signal,
       progress: round.hooks.progress && ((update) => this.round.hooks.progress?.(update)),
       ask: (method, params, signal, key) => this.ask(method, params, signal, key),
@@ -59,6 +63,9 @@ class Call {
     return new Promise((resolve, reject) => {
       requireCapability(this.round.capabilities, method, params);
       signal.throwIfAborted();
+      // Only a backend's questions have keys of their own, so the gateway's approvals cannot be answered in advance.
+      const early = wantedKey === undefined ? undefined : this.early.get(wantedKey);
+      if (wantedKey !== undefined && this.early.delete(wantedKey) && isObject(early)) return resolve(early);
       const key =
         wantedKey !== undefined && !this.questions.has(wantedKey) ? wantedKey : `question-${++this.asked}`;
       const ended = AbortSignal.any([signal, this.controller.signal]);

@@ -33,6 +33,12 @@ export function objectAt(holder: JsonObject, key: string): JsonObject {
   return isObject(value) ? value : {};
 }
 
+/** Whether a request's own `_meta` says that it is of the new generation. */
+export function isNewRequest(params: JsonObject = {}): boolean {
+  const revision = objectAt(params, '_meta')[META.version];
+  return revision !== undefined && !OLD_REVISIONS.some((old) => old === revision);
+}
+
 /** A copy without `_meta` keys that concern one hop only. */
 export function withoutMeta(value: JsonObject, keys: readonly string[]): JsonObject {
   if (!isObject(value._meta)) return value;

@@ -3,7 +3,7 @@ import type { JsonObject } from '../system/json';
 import type { Channel, RequestId } from './channel';
 import { NewClient } from './new-client';
 import { type Incoming, Peer } from './peer';
-import { META, objectAt, OLD_REVISIONS, withoutMeta } from './revisions';
+import { isNewRequest, objectAt, OLD_REVISIONS, withoutMeta } from './revisions';
 import { type ClientLink, type McpService, requireCapability } from './service';
 
 /** Serves one client of either generation. Returns a function that ends the conversation. */
@@ -45,10 +45,10 @@ export function serveMcp(channel: Channel, service: McpService): () => Promise<v
     params: JsonObject,
     incoming: Incoming<never>,
   ): JsonObject | Promise<JsonObject> {
-    if (method === 'initialize') return initialize(params);
-    if (method === 'server/discover' || (!oldClient && META.version in objectAt(params, '_meta'))) {
+    if (method === 'server/discover' || (!oldClient && isNewRequest(params))) {
       return (newClient ??= new NewClient(peer, service)).request(method, params, incoming);
     }
+    if (method === 'initialize') return initialize(params);
     if (method === 'ping') return {};
     if (!oldClient) meet({});
     greet();

@@ -1,4 +1,6 @@
+import { unescape } from 'node:querystring';
 import type { Env } from './home';
+import type { Network } from './network';
 import { Problem } from './problem';
 
 const MAX_REDIRECTS = 10;
@@ -25,6 +27,14 @@ function redirected(init: Init, status: number, from: URL, to: URL): Init {
   return next;
 }
 
+/** Removes a user name and password from an address, where errors would show them, and returns them as a header value. */
+export function takeBasicAuthorization(url: URL): string | undefined {
+  if (!url.username && !url.password) return undefined;
+  const pair = `${unescape(url.username)}:${unescape(url.password)}`;
+  url.username = url.password = '';
+  return `Basic ${Buffer.from(pair).toString('base64')}`;
+}
+
 async function unpack(input: string | URL | Request, init: RequestInit): Promise<[URL, Init]> {
   if (input instanceof Request) {
     const request = new Request(input, init);
@@ -34,14 +44,18 @@ async function unpack(input: string | URL | Request, init: RequestInit): Promise
   }
   const url = new URL(input);
   const headers = new Headers(init.headers);
-  // `fetch` refuses an address with a password, and its error would show it.
-  if (url.username || url.password) {
-    const pair = `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`;
-    if (!headers.has('authorization'))
-      headers.set('authorization', `Basic ${Buffer.from(pair).toString('base64')}`);
-    url.username = url.password = '';
-  }
+  const basic = takeBasicAuthorization(url);
+  if (basic && !headers.has('authorization')) headers.set('authorization', basic);
   return [url, { ...init, method: init.method?.toUpperCase() ?? 'GET', headers }];
+}
+
+function send(network: Network, url: URL, init: Init): Promise<Response> {
+  // Node's types describe its own copy of undici.
+  const route: object = { dispatcher: network.dispatcher };
+  return fetch(url, { ...init, ...route, redirect: 'manual' }).catch((error: unknown) => {
+    if (init.signal?.aborted || !(error instanceof Error && error.cause)) throw error;
+    throw network.explain(error, url);
+  });
 }
 
 /**
@@ -50,12 +64,12 @@ async function unpack(input: string | URL | Request, init: RequestInit): Promise
  * A network failure is a `Problem`: `unreachable` if nothing was sent, else `connection-lost`.
  */
 export function createFetch(env: Env): typeof fetch {
-  let network: Promise<(url: URL, init: RequestInit) => Promise<Response>> | undefined;
+  let opening: Promise<Network> | undefined;
   return async (input, options = {}) => {
-    const send = await (network ??= import('./network').then(({ openNetwork }) => openNetwork(env)));
+    const network = await (opening ??= import('./network').then(({ openNetwork }) => openNetwork(env)));
     let [url, init] = await unpack(input, options);
     for (let hops = 0; ; hops++) {
-      const response = await send(url, { ...init, redirect: 'manual' });
+      const response = await send(network, url, init);
       const location = response.headers.get('location');
       if (init.redirect === 'manual' || !REDIRECTS.has(response.status) || !location) return response;
       await response.body?.cancel();

@@ -67,8 +67,14 @@ function explain(error: unknown, url: URL, proxy: string, unread: string[]): Pro
   return new Problem('connection-lost', `The connection to ${url.origin} failed: ${text}.${route}`);
 }
 
-/** Returns a function that sends one request through the proxies of `env`, trusting its certificate authorities. */
-export async function openNetwork(env: Env): Promise<(url: URL, init: RequestInit) => Promise<Response>> {
+export interface Network {
+  dispatcher: Dispatcher;
+  /** Names the cause of a failed request: `unreachable` if nothing was sent, else `connection-lost`. */
+  explain(error: unknown, url: URL): Problem;
+}
+
+/** Connections that go through the proxies of `env` and trust its certificate authorities. */
+export async function openNetwork(env: Env): Promise<Network> {
   const { found, unread } = await authoritiesIn(env);
   // Empty strings, because undici reads the process's variables for what is undefined.
   const proxies = {
@@ -95,10 +101,6 @@ export async function openNetwork(env: Env): Promise<(url: URL, init: RequestIni
     });
     dispatchers.set(key, dispatcher);
   }
-  const route: object = { dispatcher };
-  return (url, init) =>
-    fetch(url, { ...init, ...route }).catch((error: unknown) => {
-      if (init.signal?.aborted || !(error instanceof Error && error.cause)) throw error;
-      throw explain(error, url, url.protocol === 'https:' ? proxies.httpsProxy : proxies.httpProxy, unread);
-    });
+  const proxyOf = (url: URL): string => (url.protocol === 'https:' ? proxies.httpsProxy : proxies.httpProxy);
+  return { dispatcher, explain: (error, url) => explain(error, url, proxyOf(url), unread) };
 }
