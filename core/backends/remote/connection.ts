@@ -1,0 +1,96 @@
+import type { RemoteLaunch } from '../../config/launch';
+import { connectMcp } from '../../protocol/connect';
+import { MirroredHeaders } from '../../protocol/mirrored-headers';
+import { HEADER_MISMATCH, RpcError } from '../../protocol/rpc-error';
+import type { JsonObject } from '../../system/json';
+import { codeOf } from '../../system/problem';
+import type { Backend, BackendHost, RequestHooks } from '../backend';
+import { type Endpoint, StatusError } from './endpoint';
+import { LegacySseChannel } from './legacy-sse';
+import { StreamableChannel } from './streamable';
+
+const MAX_PAGES = 100;
+
+/** A new server wants marked arguments repeated in headers, which takes its current list of tools. */
+function withMirroredArguments(backend: Backend, mirrored: MirroredHeaders, host: BackendHost): Backend {
+  async function list(params: JsonObject, hooks: RequestHooks): Promise<JsonObject> {
+    const page = await backend.request('tools/list', params, hooks);
+    if (!Array.isArray(page.tools)) return page;
+    const tools = page.tools.filter((tool) => {
+      const fault = mirrored.learn(tool);
+      if (fault) host.log(`Left out the tool ${fault}.`);
+      return !fault;
+    });
+    return { ...page, tools };
+  }
+
+  async function learn({ signal }: RequestHooks): Promise<void> {
+    let cursor: unknown;
+    for (let page = 0; page < MAX_PAGES && (page === 0 || cursor); page++)
+      cursor = (await list(cursor ? { cursor } : {}, { signal })).nextCursor;
+  }
+
+  async function call(params: JsonObject, hooks: RequestHooks): Promise<JsonObject> {
+    if (!mirrored.knows(params.name)) await learn(hooks);
+    let asked = false;
+    const ask: RequestHooks['ask'] = (...question) => {
+      asked = true;
+      return hooks.ask ? hooks.ask(...question) : host.ask(question[0], question[1], question[2]);
+    };
+    try {
+      return await backend.request('tools/call', params, { ...hooks, ask });
+    } catch (error) {
+      // The tool's marks have changed, and the server refused the call before running any of it.
+      if (asked || !(error instanceof RpcError) || error.code !== HEADER_MISMATCH) throw error;
+      await learn(hooks);
+      return backend.request('tools/call', params, hooks);
+    }
+  }
+
+  return {
+    ...backend,
+    request(method, params, hooks) {
+      if (method === 'tools/list') return list(params, hooks);
+      return method === 'tools/call' ? call(params, hooks) : backend.request(method, params, hooks);
+    },
+  };
+}
+
+async function overStreamable(endpoint: Endpoint, host: BackendHost, lost: () => void): Promise<Backend> {
+  const mirrored = new MirroredHeaders();
+  const channel = new StreamableChannel(endpoint, mirrored, lost);
+  let isNew = false;
+  const backend = await connectMcp(channel, host, {
+    first: 'new',
+    agreed: (revision, generation) => {
+      isNew = generation === 'new';
+      channel.useRevision(revision);
+    },
+  });
+  return isNew ? withMirroredArguments(backend, mirrored, host) : backend;
+}
+
+/** Opens one session, finding the transport by trying when `type` is absent. `lost` is told when it has ended. */
+export async function connectRemote(
+  endpoint: Endpoint,
+  type: RemoteLaunch['type'],
+  poolHost: BackendHost,
+  lost: () => void,
+): Promise<Backend> {
+  const host = { ...poolHost, closed: lost };
+  const overSse = async (): Promise<Backend> =>
+    connectMcp(await new LegacySseChannel(endpoint, lost).open(host.signal), host, { first: 'old' });
+  if (type === 'sse') return overSse();
+  try {
+    return await overStreamable(endpoint, host, lost);
+  } catch (error) {
+    const wrongDoor =
+      error instanceof StatusError
+        ? error.status < 500 || error.status === 501
+        : codeOf(error) === 'bad-reply';
+    if (type || !wrongDoor) throw error;
+    return overSse().catch((second: unknown) =>
+      Promise.reject(second instanceof StatusError ? error : second),
+    );
+  }
+}

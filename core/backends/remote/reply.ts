@@ -1,0 +1,62 @@
+// Reads MCP messages from HTTP replies. The SDK's transports would round big integers and drop unusual messages.
+import { StringDecoder } from 'node:string_decoder';
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { isMessage, type Message } from '../../protocol/channel';
+import { MAX_MESSAGE_BYTES } from '../../protocol/message-limit';
+import { parseExact } from '../../system/exact-json';
+import { Problem } from '../../system/problem';
+import { headerOf, type Reply } from './endpoint';
+
+/** Where an event stream can be taken up again. */
+export interface Cursor {
+  lastEventId?: string;
+  retryMs?: number;
+}
+
+const tooLarge = (): Problem =>
+  new Problem(
+    'too-large',
+    `The reply is larger than the limit of ${MAX_MESSAGE_BYTES / 2 ** 20} MB. Ask for less at a time.`,
+  );
+
+export const isEventStream = (reply: Reply): boolean =>
+  reply.statusCode === 200 && /^text\/event-stream/i.test(headerOf(reply, 'content-type') ?? '');
+
+export function messagesIn(text: string): Message[] {
+  try {
+    return [parseExact(text)].flat().filter(isMessage);
+  } catch {
+    return [];
+  }
+}
+
+export async function readBody(reply: Reply): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of reply.body as AsyncIterable<Buffer>) {
+    if ((size += chunk.length) > MAX_MESSAGE_BYTES) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
+
+/** Resolves when the stream ends. */
+export async function readEvents(
+  reply: Reply,
+  cursor: Cursor,
+  receive: (event: EventSourceMessage) => void,
+): Promise<void> {
+  const decoder = new StringDecoder();
+  const parser = createParser({
+    maxBufferSize: MAX_MESSAGE_BYTES,
+    onRetry: (ms) => (cursor.retryMs = Math.min(ms, 60_000)),
+    onError: (error) => {
+      if (error.type === 'max-buffer-size-exceeded') throw tooLarge();
+    },
+    onEvent: (event) => {
+      if (event.id) cursor.lastEventId = event.id;
+      if (event.data) receive(event);
+    },
+  });
+  for await (const chunk of reply.body as AsyncIterable<Buffer>) parser.feed(decoder.write(chunk));
+}

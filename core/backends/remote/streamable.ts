@@ -1,0 +1,220 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Channel, ChannelListener, Message, RequestId } from '../../protocol/channel';
+import { encodeHeader, type MirroredHeaders } from '../../protocol/mirrored-headers';
+import { retryDelay } from '../../protocol/retry-delay';
+import { isNewRequest } from '../../protocol/revisions';
+import { stringifyExact } from '../../system/exact-json';
+import { codeOf, Problem } from '../../system/problem';
+import { atMost } from '../../system/wait';
+import { type Endpoint, headerOf, type Reply, StatusError } from './endpoint';
+import { type Cursor, isEventStream, messagesIn, readBody, readEvents } from './reply';
+
+const POST_HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+const MAX_FAILED_RESUMES = 3;
+
+const isRefusal = (status: number): boolean => status >= 400 && status < 500 && status !== 429;
+
+/** Streamable HTTP, as the client of either generation. `send` lasts until a request has been answered. */
+export class StreamableChannel implements Channel {
+  private listener?: ChannelListener;
+  /** The headers of an old server's session. */
+  private readonly session: Record<string, string> = {};
+  private readonly ended = new AbortController();
+  private readonly exchanges = new Map<unknown, { controller: AbortController; isNew: boolean }>();
+  private listening?: Promise<void>;
+  private expired = false;
+
+  /** `lost` is told when the server has forgotten the session. */
+  constructor(
+    private readonly endpoint: Endpoint,
+    private readonly mirrored: MirroredHeaders,
+    private readonly lost: () => void,
+  ) {}
+
+  listen(listener: ChannelListener): void {
+    this.listener = listener;
+  }
+
+  useRevision(revision: string): void {
+    if (/^[\w.-]+$/.test(revision)) this.session['mcp-protocol-version'] = revision;
+  }
+
+  async send(message: Message): Promise<void> {
+    if (message.method !== undefined && message.id != null) return this.exchange(message, message.id);
+    if (message.method === 'notifications/cancelled') {
+      const exchange = this.exchanges.get(message.params?.requestId);
+      exchange?.controller.abort();
+      // To a new server, hanging up is the cancellation.
+      if (!exchange || exchange.isNew) return;
+    }
+    const reply = await this.post(message, this.session, this.ended.signal);
+    void reply.body.dump().catch(() => {});
+    if (message.method === 'notifications/initialized')
+      // Some servers send the stream's headers only with its first event.
+      this.listening = atMost(250, new Promise<void>((opened) => void this.listenAside(opened)));
+  }
+
+  async close(): Promise<void> {
+    if (this.ended.signal.aborted) return;
+    this.ended.abort();
+    for (const { controller } of this.exchanges.values()) controller.abort();
+    if (!this.session['mcp-session-id'] || this.expired) return;
+    const goodbye = this.endpoint.send({
+      method: 'DELETE',
+      headers: this.session,
+      signal: AbortSignal.timeout(2000),
+    });
+    await goodbye.then((reply) => reply.body.dump()).catch(() => {});
+  }
+
+  private post(message: Message, headers: Record<string, string>, signal: AbortSignal): Promise<Reply> {
+    return this.endpoint.send({
+      method: 'POST',
+      headers: { ...POST_HEADERS, ...headers },
+      body: stringifyExact(message),
+      signal,
+    });
+  }
+
+  private get({ lastEventId }: Cursor, signal: AbortSignal): Promise<Reply> {
+    const headers = {
+      ...this.session,
+      accept: 'text/event-stream',
+      ...(lastEventId && { 'last-event-id': lastEventId }),
+    };
+    return this.endpoint.send({ method: 'GET', headers, signal });
+  }
+
+  private async exchange(request: Message, id: RequestId): Promise<void> {
+    const controller = new AbortController();
+    const isNew = isNewRequest(request.params);
+    this.exchanges.set(id, { controller, isNew });
+    try {
+      // A server may put a call's questions on the side stream, and drops them while that is not open.
+      if (!request.method?.endsWith('/list')) await this.listening;
+      const mirrored =
+        isNew && this.mirrored.of(request).map(([name, value]) => [name, encodeHeader(value)] as const);
+      const reply = await this.post(
+        request,
+        mirrored ? Object.fromEntries(mirrored) : this.session,
+        controller.signal,
+      );
+      const sessionId = request.method === 'initialize' && headerOf(reply, 'mcp-session-id');
+      if (sessionId) this.session['mcp-session-id'] = sessionId;
+      if (isEventStream(reply)) await this.readStream(reply, id, controller.signal);
+      else await this.readWhole(reply, id, controller.signal);
+    } catch (error) {
+      throw this.endpoint.explain(error);
+    } finally {
+      this.exchanges.delete(id);
+    }
+  }
+
+  private async readWhole(reply: Reply, id: RequestId, signal: AbortSignal): Promise<void> {
+    const status = reply.statusCode;
+    const body = await readBody(reply);
+    if (status >= 400 && (await this.hasExpired(status, signal)) && isRefusal(status))
+      throw new Problem('session-expired', `${this.endpoint.address.origin} no longer knows the session.`);
+    const messages = messagesIn(body);
+    const answered = messages.some((message) => answers(message, id));
+    if (!answered && status >= 300) throw new StatusError(status, this.endpoint.address, body);
+    // After a 202, the answer comes on the side stream.
+    if (!answered && !(status === 202 && this.listening))
+      throw new Problem(
+        'bad-reply',
+        `${this.endpoint.address.origin} did not answer in MCP. Check the path in the entry's url.`,
+      );
+    for (const message of messages) this.listener?.message(message, id);
+  }
+
+  /** A stream that breaks off is taken up where it ended. The request itself is never sent again. */
+  private async readStream(first: Reply, id: RequestId, signal: AbortSignal): Promise<void> {
+    const cursor: Cursor = {};
+    let reply: Reply | undefined = first;
+    let answered = false;
+    for (let failures = 0; failures < MAX_FAILED_RESUMES;) {
+      const stream: Reply | undefined = reply;
+      if (stream && isEventStream(stream)) {
+        failures = 0;
+        await readEvents(stream, cursor, ({ event = 'message', data }) => {
+          if (event === 'endpoint')
+            throw new Problem(
+              'bad-reply',
+              'The server speaks HTTP with SSE. Set the entry\'s type to "sse".',
+            );
+          for (const message of event === 'message' ? messagesIn(data) : []) {
+            this.listener?.message(message, id);
+            if (!answers(message, id)) continue;
+            answered = true;
+            // Reading to the end keeps the connection for the next request, but not every server ends the stream.
+            const timer = setTimeout(() => stream.body.destroy(), 1000).unref();
+            stream.body.once('close', () => clearTimeout(timer));
+          }
+        }).catch((error: unknown) => {
+          if (error instanceof Problem) throw error;
+        });
+      } else {
+        failures++;
+        await stream?.body.dump();
+      }
+      if (answered) return;
+      if (!cursor.lastEventId || !this.listening) break;
+      await sleep(cursor.retryMs ?? 500, undefined, { signal });
+      reply = await this.get(cursor, signal).catch(() => undefined);
+    }
+    throw new Problem(
+      'connection-lost',
+      `${this.endpoint.address.origin} hung up before it answered. The request may have run, so it was not repeated.`,
+    );
+  }
+
+  /** Servers report a forgotten session with all sorts of statuses. A ping tells that from a bad request. */
+  private async hasExpired(status: number, signal: AbortSignal): Promise<boolean> {
+    if (!this.session['mcp-session-id'] || status === 429) return false;
+    if (status !== 404 && !this.expired) {
+      const reply = await this.post(
+        { jsonrpc: '2.0', id: `ping-${Math.random()}`, method: 'ping' },
+        this.session,
+        signal,
+      );
+      await reply.body.dump();
+      if (!isRefusal(reply.statusCode) && reply.statusCode !== 500) return false;
+    }
+    this.expired = true;
+    this.lost();
+    return true;
+  }
+
+  /** Keeps open the stream on which an old server sends what belongs to no request. */
+  private async listenAside(opened: () => void): Promise<void> {
+    const { signal } = this.ended;
+    const cursor: Cursor = {};
+    let offered = false;
+    for (let attempt = 0; !signal.aborted; attempt++) {
+      try {
+        const reply = await this.get(cursor, signal).finally(opened);
+        if (isEventStream(reply)) {
+          offered = true;
+          const since = Date.now();
+          await readEvents(reply, cursor, ({ event = 'message', data }) => {
+            if (event === 'message') for (const message of messagesIn(data)) this.listener?.message(message);
+          }).finally(() => Date.now() - since > 10_000 && (attempt = 0));
+        } else {
+          await reply.body.dump();
+          if (!offered || (await this.hasExpired(reply.statusCode, signal))) return;
+          cursor.lastEventId = undefined;
+        }
+      } catch (error) {
+        if (!offered && codeOf(error) !== 'connection-lost') return;
+      }
+      await sleep(Math.max(cursor.retryMs ?? 0, retryDelay(attempt)), undefined, {
+        signal,
+        ref: false,
+      }).catch(() => {});
+    }
+  }
+}
+
+// Some servers echo a numeric id as a string.
+const answers = (message: Message, id: RequestId): boolean =>
+  message.method === undefined && String(message.id) === String(id);
