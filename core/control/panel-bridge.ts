@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import * as z from 'zod/mini';
 import { version } from '../system/build';
 import { parseExact, stringifyExact } from '../system/exact-json';
@@ -124,7 +125,7 @@ export function bridgePanel({ control, host, actions = {}, post }: BridgeOptions
         // A reloaded page counts its calls from the start, and must not get the answers to the old ones.
         cancelAll();
         unsubscribe ??= control.subscribe((topic) => post({ type: 'changed', topic }));
-        post({ type: 'hello', host, version });
+        post({ type: 'hello', host, version, userHome: homedir() });
       }
     },
     dispose() {

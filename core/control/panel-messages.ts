@@ -32,7 +32,7 @@ export type FromPanel =
 
 export type ToPanel =
   /** The answer to `ready`. `version` is the host's, to compare with the hub's. */
-  | { type: 'hello'; host: PanelHost; version: string }
+  | { type: 'hello'; host: PanelHost; version: string; userHome: string }
   | { type: 'result'; id: number; output: unknown }
   | { type: 'error'; id: number; code: string; message: string }
   | { type: 'progress'; id: number; message: string }

@@ -1,0 +1,107 @@
+import { html, type TemplateResult } from 'lit';
+import { customElement, state } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import { repeat } from 'lit/directives/repeat.js';
+import type { CatalogItem } from '../../core/control/contract/catalog';
+import { link, type In } from '../link/link';
+import { Query } from '../link/query';
+import { button } from '../toolkit';
+import { searchBox } from '../ui/fields';
+import { counted, dotted, rounded } from '../ui/format';
+import { avatar, emptyState, failure, icon, linkButton, loaded, only, tag, waiting } from '../ui/parts';
+import { Split } from '../ui/split';
+import { stepRows } from '../ui/tabs';
+import './install';
+import './source-notice';
+
+const PAGE = 30;
+
+@customElement('mm-catalog')
+export class CatalogTab extends Split<CatalogItem> {
+  @state() private text = '';
+  @state() private limit = PAGE;
+  @state() private githubToken?: string;
+  // What is on this machine answers each keystroke; the sources are asked once the typing rests.
+  private readonly local = new Query(this, 'catalog.search', () => ({ ...this.input, offline: true }), {
+    topics: ['config'],
+  });
+  private readonly online = new Query(this, 'catalog.search', () => this.input, {
+    topics: ['config'],
+    settle: 350,
+  });
+
+  private get input(): In<'catalog.search'> {
+    return { query: this.text.trim() || undefined, limit: this.limit + 1, githubToken: this.githubToken };
+  }
+
+  private search(text: string): void {
+    this.text = text;
+    this.limit = PAGE;
+  }
+
+  private row(item: CatalogItem): TemplateResult {
+    const { id, name, description, publisher, source, stars, installedAs } = item;
+    return html`<li>
+      <button class="row item" aria-current=${id === this.page?.id} @click=${() => this.open(item)}>
+        ${avatar(name)}<strong class="clip">${name}</strong>
+        <span class="line hint">
+          ${installedAs ? tag('Installed', 'ok') : only(stars, () => html`${icon('star-full')}${rounded(stars ?? 0)}<span class="unseen">stars</span>`)}
+        </span>
+        <span class="below clamp">${description}</span>
+        <span class="below hint"><span class="clip">${dotted(publisher, source)}</span></span>
+      </button>
+    </li>`;
+  }
+
+  private results(items: CatalogItem[]): unknown {
+    const add = button('Add server', () => link.show({ tab: 'servers', add: true }));
+    if (items.length === 0)
+      return only(this.online.current, () =>
+        emptyState(
+          'search',
+          'Nothing matches',
+          'Try other words, or add a server by its command or address.',
+          add,
+        ),
+      );
+    return html`<ul class="rows" aria-label="Catalog" @keydown=${stepRows}>
+        ${repeat(
+          items.slice(0, this.limit),
+          ({ id }) => id,
+          (item) => this.row(item),
+        )}
+      </ul>
+      ${only(items.length > this.limit, () => linkButton('Show more', () => (this.limit += 2 * PAGE)))}`;
+  }
+
+  override render(): TemplateResult {
+    const { local, online, page } = this;
+    const best = online.current && !online.error ? online : local;
+    const sources = (online.data ?? local.data)?.sources ?? [];
+    const list = html`<div class="page">
+      <div class="toolbar">${searchBox('Search the catalog', this.text, (text) => this.search(text))}</div>
+      <mm-source-notice
+        .sources=${online.data?.sources ?? []}
+        .retry=${online.refresh}
+        .useToken=${(token: string) => (this.githubToken = token)}
+      ></mm-source-notice>
+      ${failure('The sources could not be asked', online.error, online.refresh)}
+      ${loaded(best, 'the catalog', ({ items }) => this.results(items))}
+      ${only(!online.current, () => waiting('Asking the registries…'))}
+      <p class="unseen" role="status">
+        ${only(this.text && online.current, () => `${counted(Math.min(this.limit, best.data?.items.length ?? 0), 'server')} shown`)}
+      </p>
+    </div>`;
+    const opened =
+      page &&
+      keyed(
+        page.id,
+        html`<mm-install .item=${page} .githubToken=${this.githubToken} .close=${this.close}></mm-install>`,
+      );
+    return this.split(
+      list,
+      opened,
+      html`<mm-sources .sources=${sources} .changed=${online.refresh}></mm-sources>`,
+    );
+  }
+}

@@ -1,0 +1,172 @@
+import type { JsonObject } from '../../core/system/json';
+import { asObject } from '../ui/json';
+import { ENTRY_FIELDS, type EntryField, type Kind } from './entry-fields';
+
+/** A value that may be a credential. */
+export interface Guarded {
+  /** What the entry holds. */
+  stored: string;
+  /** What the user has typed over it. */
+  typed?: string;
+  /** Unset until the user chooses; till then the name and value decide. */
+  secret?: boolean;
+}
+
+export interface Pair extends Guarded {
+  key: string;
+}
+
+export interface Built {
+  entry: JsonObject;
+  /** The top-level fields that differ from the original, with `null` for those removed. */
+  changes: JsonObject;
+  secrets: Record<string, string>;
+}
+
+type KnownSecrets = { name: string; usedBy: string[] }[];
+type Keep = (label: string, value: string) => string;
+
+const REFERENCE = /\$\{[^}]+\}/;
+const HIDDEN = /\$\{secret:|••••/;
+const SCHEME = /^(Bearer|Basic|Token) +/i;
+const SECRET_NAME = /token|secret|passw|authorization|cookie|credential|(api|access|private|[_-])key$/i;
+const ABOUT_A_SECRET = /[_-](file|path|dir|url|id|name|limit)$/i;
+
+export const isHidden = (value: string): boolean => HIDDEN.test(value);
+
+export function isSecret({ key, stored, typed, secret }: Pair): boolean {
+  if (secret !== undefined) return secret;
+  if (isHidden(stored)) return true;
+  return SECRET_NAME.test(key) && !ABOUT_A_SECRET.test(key) && !REFERENCE.test(typed ?? stored);
+}
+
+const plain = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
+
+function toText(value: unknown, format: EntryField['format']): string {
+  if (Array.isArray(value)) return value.map(plain).join(format === 'list' ? ', ' : '\n');
+  return format === 'seconds' && typeof value === 'number' ? String(value / 1000) : plain(value);
+}
+
+function toValue(text: string, { format, label }: EntryField): unknown {
+  if (!text.trim()) return undefined;
+  if (format === 'flag') return text === 'true';
+  if (format === 'lines' || format === 'list') {
+    const items = text.split(format === 'list' ? ',' : '\n');
+    return items.map((item) => item.trim()).filter(Boolean);
+  }
+  if (format !== 'seconds') return text.trim();
+  if (Number(text) >= 0) return Math.round(Number(text) * 1000);
+  throw new Error(`${label} must be a number.`);
+}
+
+/** What the entry holds for a credential: the old value if none was typed, else a reference to a secret. */
+function concealed(label: string, { stored, typed }: Guarded, keep: Keep): string {
+  if (!typed && isHidden(stored)) return stored;
+  const value = (typed ?? stored).trim();
+  if (!value || REFERENCE.test(value)) return value;
+  // Whoever replaces the token of "Bearer …" need not type the word again.
+  const scheme = SCHEME.exec(value)?.[0] ?? (isHidden(stored) ? SCHEME.exec(stored)?.[0] : '') ?? '';
+  return scheme + keep(label, value.replace(SCHEME, ''));
+}
+
+const kindOf = (entry: JsonObject): Kind =>
+  'openapi' in entry ? 'openapi' : 'url' in entry ? 'remote' : 'stdio';
+
+/** An entry while it is being edited. Only the fields that the user touches are rewritten. */
+export class Draft {
+  kind: Kind;
+  readonly #texts = new Map<string, string>();
+  readonly #pairs = new Map<string, Pair[]>();
+
+  constructor(
+    public name = '',
+    private readonly original: JsonObject = {},
+  ) {
+    this.kind = kindOf(original);
+  }
+
+  get fields(): EntryField[] {
+    return ENTRY_FIELDS.filter(({ kinds }) => kinds?.includes(this.kind) ?? true);
+  }
+
+  text({ path, format }: EntryField): string {
+    return this.#texts.get(path) ?? toText(this.#stored(path), format);
+  }
+
+  setText({ path }: EntryField, text: string): void {
+    this.#texts.set(path, text);
+  }
+
+  /** The rows of a `pairs` field, or the one row of a `secret` field. The form changes them in place. */
+  pairs({ path, format }: EntryField): Pair[] {
+    let rows = this.#pairs.get(path);
+    if (rows) return rows;
+    const stored = this.#stored(path);
+    rows =
+      format === 'secret'
+        ? [{ key: path.replace(/.*\./, ''), stored: plain(stored), secret: true }]
+        : Object.entries(asObject(stored)).map(([key, value]) => ({ key, stored: plain(value) }));
+    this.#pairs.set(path, rows);
+    return rows;
+  }
+
+  /** `owner` is the server's name in the file, if it is there already. */
+  build(known: KnownSecrets, owner?: string): Built {
+    const secrets = new Map<string, string>();
+    // A secret is overwritten only when this server alone uses it.
+    const isTaken = (name: string): boolean =>
+      secrets.has(name) || known.some((other) => other.name === name && other.usedBy.join() !== owner);
+    const keep: Keep = (label, value) => {
+      const base = `${this.name.trim()}.${label}`.replace(/[^\w.-]+/g, '-').replace(/^[.-]+/, '');
+      let name = base;
+      for (let count = 2; isTaken(name); count++) name = `${base}-${count}`;
+      secrets.set(name, value);
+      return `\${secret:${name}}`;
+    };
+
+    const entry = { ...this.original };
+    const { fields } = this;
+    if (this.kind !== kindOf(this.original))
+      for (const field of ENTRY_FIELDS)
+        if (!fields.includes(field) || field.path === 'type') put(entry, field.path, undefined);
+    for (const field of fields) {
+      const text = this.#texts.get(field.path);
+      if (text !== undefined) put(entry, field.path, toValue(text, field));
+      else if (this.#pairs.has(field.path)) put(entry, field.path, this.#pairsValue(field, keep));
+    }
+    const changed = Object.keys({ ...this.original, ...entry }).filter(
+      (key) => JSON.stringify(entry[key]) !== JSON.stringify(this.original[key]),
+    );
+    const changes = Object.fromEntries(changed.map((key) => [key, entry[key] ?? null]));
+    return { entry, changes, secrets: Object.fromEntries(secrets) };
+  }
+
+  #pairsValue(field: EntryField, keep: Keep): unknown {
+    const rows = this.pairs(field).filter(({ key, typed, stored }) => key.trim() || typed || stored);
+    const keys = rows.map(({ key }) => key.trim());
+    if (keys.includes('')) throw new Error(`Each ${field.noun} needs a name.`);
+    const repeated = keys.find((key, index) => keys.indexOf(key) !== index);
+    if (repeated) throw new Error(`The ${field.noun} ${repeated} is there twice.`);
+    const values = rows.map((row) =>
+      isSecret(row) ? concealed(row.key.trim(), row, keep) : (row.typed ?? row.stored),
+    );
+    if (field.format === 'secret') return values[0] || undefined;
+    return rows.length > 0 ? Object.fromEntries(keys.map((key, index) => [key, values[index]])) : undefined;
+  }
+
+  #stored(path: string): unknown {
+    return path.split('.').reduce<unknown>((node, key) => asObject(node)[key], this.original);
+  }
+}
+
+/** Sets `field` or `field.member`; `undefined` removes it, and with its last member the field. */
+function put(target: JsonObject, path: string, value: unknown): void {
+  const [key = '', member] = path.split('.');
+  if (member) {
+    const inner = { ...asObject(target[key]) };
+    if (value === undefined && !(member in inner)) return;
+    put(inner, member, value);
+    put(target, key, Object.keys(inner).length > 0 ? inner : undefined);
+  } else if (value === undefined) delete target[key];
+  else target[key] = value;
+}

@@ -1,0 +1,61 @@
+import { html, type TemplateResult } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import type { ConfigView } from '../../core/control/contract/config';
+import { Query } from '../link/query';
+import { Task, type Call } from '../link/task';
+import { button } from '../toolkit';
+import { fileButton, pathText } from '../ui/code';
+import { form } from '../ui/fields';
+import { actions, callout, failure, loaded } from '../ui/parts';
+import { View } from '../ui/view';
+import { Draft } from './draft';
+import './entry-form';
+
+@customElement('mm-edit-server')
+export class EditServer extends View {
+  @property({ attribute: false }) name!: string;
+  @property({ attribute: false }) saved!: (name: string) => void;
+  @property({ attribute: false }) close!: () => void;
+  private readonly config = new Query(this, 'config.read', () => ({}));
+  private readonly task = new Task(this);
+  private draft?: Draft;
+
+  private async save(call: Call, draft: Draft): Promise<void> {
+    const { name } = this;
+    const newName = draft.name.trim();
+    const { changes, secrets } = draft.build(await call('secrets.list', {}), name);
+    await call('config.edit', { name, changes, secrets, rename: newName === name ? undefined : newName });
+    this.saved(newName);
+  }
+
+  private editor({ file, servers, problems }: ConfigView): TemplateResult {
+    const { task } = this;
+    const server = servers.find(({ name }) => name === this.name);
+    if (!server)
+      return callout(
+        'error',
+        'This entry cannot be edited here',
+        problems.join('\n'),
+        fileButton(file, 'the config file'),
+      );
+    const draft = (this.draft ??= new Draft(server.name, server.entry));
+    return form(
+      `Edit ${this.name}`,
+      () => task.running ?? task.run('save', (call) => this.save(call, draft)),
+      html` ${failure('This entry is not valid', server.problem)}
+        <mm-entry-form .draft=${draft}></mm-entry-form>
+        ${failure('Not saved', task.error)}
+        ${actions(button('Save', 'submit', { primary: true, busy: !!task.running }), button('Cancel', this.close))}
+        <div class="hint">
+          Fields that this form does not show are kept.
+          <div class="line">
+            ${pathText(`${file}:${server.line}`)}${fileButton(file, 'the config file', server.line)}
+          </div>
+        </div>`,
+    );
+  }
+
+  override render(): TemplateResult {
+    return loaded(this.config, 'the entry', (config) => this.editor(config));
+  }
+}

@@ -1,0 +1,39 @@
+import { html, type TemplateResult } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import { copy } from '../link/host';
+import { Query } from '../link/query';
+import { codeBlock, emptyState, linkButton, loaded } from '../ui/parts';
+import { View } from '../ui/view';
+
+const LINES = 500;
+
+/** The end of a server's log, or of the gateway's. It follows new lines unless the user has scrolled up. */
+@customElement('mm-log')
+export class Log extends View {
+  @property({ attribute: false }) server?: string;
+  private readonly lines = new Query(this, 'hub.logs', () => ({ server: this.server, lines: LINES }), {
+    topics: ['logs', 'hub'],
+  });
+  private following = true;
+
+  override willUpdate(): void {
+    const box = this.querySelector('pre');
+    this.following = !box || box.scrollHeight - box.scrollTop - box.clientHeight < 8;
+  }
+
+  override updated(): void {
+    const box = this.querySelector('pre');
+    if (box && this.following) box.scrollTop = box.scrollHeight;
+  }
+
+  override render(): TemplateResult {
+    return loaded(this.lines, 'the log', (lines) => {
+      const text = lines.join('\n');
+      if (!text)
+        return emptyState('output', 'Nothing logged yet', 'New lines show here as they are written.');
+      return html`<div class="stack tight">
+        ${codeBlock('Log', text, 'log')} ${linkButton('Copy the log', () => copy(text, 'the log'))}
+      </div>`;
+    });
+  }
+}

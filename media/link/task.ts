@@ -1,0 +1,39 @@
+import type { ReactiveControllerHost } from 'lit';
+import { link, messageOf, type In, type Name, type Out } from './link';
+
+export type Call = <K extends Name>(operation: K, input: In<K>) => Promise<Out<K>>;
+
+/** Something that the user began and waits for. A view runs one at a time: a new one cancels the last. */
+export class Task {
+  /** The name of the work that is running. */
+  running?: string;
+  progress?: string;
+  error?: string;
+  #abort?: AbortController;
+
+  constructor(private readonly host: ReactiveControllerHost) {}
+
+  /** Never rejects: a failure is kept in `error`. */
+  async run(name: string, work: (call: Call) => Promise<unknown>): Promise<void> {
+    this.#abort?.abort();
+    const { signal } = (this.#abort = new AbortController());
+    const progress = (message: string): void => this.#set(name, message);
+    this.#set(name);
+    try {
+      await work((operation, input) => link.call(operation, input, { signal, progress }));
+      if (!signal.aborted) this.#set();
+    } catch (error) {
+      if (!signal.aborted) this.#set(undefined, undefined, messageOf(error));
+    }
+  }
+
+  readonly cancel = (): void => {
+    this.#abort?.abort();
+    this.#set();
+  };
+
+  #set(running?: string, progress?: string, error?: string): void {
+    Object.assign(this, { running, progress, error });
+    this.host.requestUpdate();
+  }
+}

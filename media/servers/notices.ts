@@ -1,0 +1,30 @@
+import type { ServerView } from '../../core/control/contract/gateway';
+import { perform } from '../link/host';
+import { button } from '../toolkit';
+import { counted } from '../ui/format';
+import { callout, only } from '../ui/parts';
+
+export function changeNotice({ name, changedTools }: ServerView): unknown {
+  return only(changedTools, () =>
+    callout(
+      'warning',
+      `${counted(changedTools, 'tool')} changed`,
+      'Models act on what a tool says about itself. Read the changes below before you approve them.',
+      button('Approve all', () => perform('servers.approve', { server: name })),
+    ),
+  );
+}
+
+export function shareOffer({ name, kind, share, instances }: ServerView): unknown {
+  const offer = (label: string, to: ServerView['share']): unknown =>
+    button(label, () => perform('config.edit', { name, changes: { share: to } }));
+  return only(kind === 'stdio' && share !== 'all' && instances.length > 1, () =>
+    callout(
+      'info',
+      `Running ${instances.length} times`,
+      'Sharing saves memory, but clients then see each other’s state, such as an open browser. One process for all runs in your home folder, not the project.',
+      only(share === 'none', () => offer('Share per project', 'project')),
+      offer('Share with all', 'all'),
+    ),
+  );
+}

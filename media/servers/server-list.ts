@@ -1,0 +1,108 @@
+import { html, type TemplateResult } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import { guard } from 'lit/directives/guard.js';
+import { repeat } from 'lit/directives/repeat.js';
+import type { ServerView, ToolHit } from '../../core/control/contract/gateway';
+import { link } from '../link/link';
+import { Query } from '../link/query';
+import { button } from '../toolkit';
+import { searchBox } from '../ui/fields';
+import { counted, mentions } from '../ui/format';
+import { emptyState, icon, loaded, only, section, tag } from '../ui/parts';
+import { stepRows } from '../ui/tabs';
+import { View } from '../ui/view';
+import type { Page } from './servers-tab';
+import { serverAvatar, sizeOf, stateLabel, usersOf } from './state';
+
+const HITS = 30;
+
+/** The search box, and under it the servers, or what matches. */
+@customElement('mm-server-list')
+export class ServerList extends View {
+  @property({ attribute: false }) servers: ServerView[] = [];
+  @property({ attribute: false }) selected?: string;
+  @property({ attribute: false }) open!: (page: Page) => void;
+  @state() private text = '';
+  private readonly found = new Query(
+    this,
+    'tools.search',
+    () => (this.text.trim() ? { query: this.text.trim(), limit: HITS } : undefined),
+    { topics: ['config'] },
+  );
+
+  private serverRow(server: ServerView): TemplateResult {
+    const { name, detail, changedTools } = server;
+    const note = server.state === 'running' ? usersOf(server) : detail;
+    return html`<button
+      class="row server ${server.state}"
+      aria-current=${name === this.selected}
+      @click=${() => this.open({ kind: 'server', name })}
+    >
+      ${serverAvatar(server)}
+      <strong class="clip">${name}</strong>
+      <span class="size hint">${sizeOf(server)}</span>
+      <span class="below">
+        ${stateLabel(server)}
+        ${only(changedTools, () => tag(`${counted(changedTools, 'tool')} changed`, 'warning'))}
+        <span class="clip muted">${note || server.description}</span>
+      </span>
+    </button>`;
+  }
+
+  private toolRow({ server, name, summary }: ToolHit): TemplateResult {
+    return html`<li>
+      <button class="row hit" @click=${() => this.open({ kind: 'server', name: server, tool: name })}>
+        ${icon('symbol-method')}
+        <span class="clip"><span class="muted">${server}/</span><strong>${name}</strong></span>
+        <span class="below"><span class="clip muted">${summary}</span></span>
+      </button>
+    </li>`;
+  }
+
+  /** Rows that do not match are hidden, not removed, which keeps typing quick in a long list. */
+  private serverSection(matching: Set<ServerView>): TemplateResult {
+    const item = (server: ServerView): TemplateResult =>
+      html`<li ?hidden=${!matching.has(server)}>
+        ${guard([server, this.selected], () => this.serverRow(server))}
+      </li>`;
+    const rows = html`<ul class="rows" aria-label="Servers">
+      ${repeat(this.servers, ({ name }) => name, item)}
+    </ul>`;
+    return html`<div ?hidden=${matching.size === 0}>
+      ${section('Servers', rows, { count: matching.size })}
+    </div>`;
+  }
+
+  private toolSection(hits: ToolHit[], serversMatch: boolean): unknown {
+    if (hits.length > 0)
+      return section(
+        'Tools',
+        html`<ul class="rows" aria-label="Matching tools">
+          ${hits.map((hit) => this.toolRow(hit))}
+        </ul>`,
+      );
+    const browse = button('Open the catalog', () => link.show({ tab: 'catalog' }));
+    return only(!serversMatch, () =>
+      emptyState('search', 'No tool matches', 'Try other words, or find a server that has one.', browse),
+    );
+  }
+
+  override render(): TemplateResult {
+    const query = this.text.trim();
+    const matching = new Set(
+      this.servers.filter(({ name, description, tags }) => mentions(query, name, description, ...tags)),
+    );
+    const { data, current } = this.found;
+    return html`<div class="toolbar">
+        ${searchBox('Search tools', this.text, (text) => (this.text = text))}
+        ${button('Add', () => this.open({ kind: 'add' }), { primary: true, icon: 'add', about: 'server' })}
+      </div>
+      <div class="stack" @keydown=${stepRows}>
+        ${this.serverSection(matching)}
+        ${only(query, () => loaded(this.found, 'the matches', ({ hits }) => this.toolSection(hits, matching.size > 0)))}
+      </div>
+      <p class="unseen" role="status">
+        ${only(query && current, () => `${counted(data?.hits.length ?? 0, 'tool')} found`)}
+      </p>`;
+  }
+}

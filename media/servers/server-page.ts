@@ -1,0 +1,184 @@
+import { html, type PropertyValues, type TemplateResult } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import type { ServerView, TestOutcome } from '../../core/control/contract/gateway';
+import '../forms/edit-server';
+import '../gateway/activity';
+import '../gateway/log';
+import { perform } from '../link/host';
+import { Task, type Call } from '../link/task';
+import { button } from '../toolkit';
+import '../tools/tool-list';
+import { coloured } from '../ui/code';
+import { counted, dotted } from '../ui/format';
+import {
+  actions,
+  callout,
+  emptyState,
+  failure,
+  iconButton,
+  only,
+  pageHeader,
+  tag,
+  waiting,
+} from '../ui/parts';
+import { tabList, tabPane } from '../ui/tabs';
+import { toast } from '../ui/toasts';
+import { View } from '../ui/view';
+import { changeNotice, shareOffer } from './notices';
+import type { Page } from './servers-tab';
+import './sign-in';
+import { serverAvatar, sizeOf, stateLabel, usersOf } from './state';
+
+const PANES = { tools: 'Tools', activity: 'Activity', logs: 'Logs' };
+const SHARING = {
+  none: 'One process for each client',
+  project: 'One process for each project',
+  all: 'One process for everybody',
+};
+
+@customElement('mm-server')
+export class ServerPage extends View {
+  @property({ attribute: false }) page!: Extract<Page, { kind: 'server' }>;
+  /** Missing for a moment after it was added, and when it has been removed elsewhere. */
+  @property({ attribute: false }) server?: ServerView;
+  @property({ attribute: false }) open!: (page: Page) => void;
+  @property({ attribute: false }) close!: () => void;
+  @state() private pane: keyof typeof PANES = 'tools';
+  @state() private editing = false;
+  @state() private outcome?: TestOutcome;
+  private readonly task = new Task(this);
+
+  override willUpdate(changed: PropertyValues<this>): void {
+    if (!changed.has('page')) return;
+    this.editing = false;
+    if (this.page.tool) this.pane = 'tools';
+    if (this.page.test) void this.start('servers.test');
+  }
+
+  private start(operation: 'servers.test' | 'servers.restart'): Promise<void> {
+    this.outcome = undefined;
+    return this.task.run(
+      operation,
+      async (call) => (this.outcome = await call(operation, { server: this.page.name })),
+    );
+  }
+
+  private async removeServer(call: Call): Promise<void> {
+    const { name } = this.page;
+    const { undo } = await call('config.remove', { name });
+    this.close();
+    toast({
+      text: `Removed ${name}.`,
+      action: { label: 'Undo', press: () => perform('config.restore', { undo }) },
+    });
+  }
+
+  private edit(editing: boolean): void {
+    this.editing = editing;
+    this.focusSoon(':scope > :not([hidden]) h2');
+  }
+
+  private controls(server: ServerView): TemplateResult {
+    const { name, state, kind } = server;
+    const off = state === 'disabled';
+    const setDisabled = (): unknown =>
+      perform('config.edit', { name, changes: { disabled: off ? null : true } });
+    const signOut = async (): Promise<void> => {
+      if (await perform('signIn.logout', { server: name })) toast({ text: `Signed out of ${name}.` });
+    };
+    return actions(
+      only(!off && state !== 'invalid', () =>
+        button(state === 'idle' ? 'Start' : 'Restart', () => this.start('servers.restart'), {
+          busy: this.task.running === 'servers.restart',
+        }),
+      ),
+      button('Edit', () => this.edit(true)),
+      button(off ? 'Enable' : 'Disable', setDisabled, { primary: off }),
+      only(kind === 'remote' && !off && state !== 'needs-sign-in', () => button('Sign out', signOut)),
+    );
+  }
+
+  private trouble(server: ServerView): unknown {
+    const { state, detail } = server;
+    const { outcome, task } = this;
+    if (task.running === 'servers.test')
+      return waiting(task.progress ?? detail ?? 'Testing the connection…', task.cancel);
+    if (state === 'starting') return waiting(detail ?? 'Starting…');
+    if (state === 'disabled') return undefined;
+    if (state === 'invalid') return callout('error', 'This entry is not valid', detail);
+    if (state === 'needs-sign-in' || outcome?.needsSignIn)
+      return html`<mm-sign-in
+        .server=${server.name}
+        .done=${() => this.start('servers.restart')}
+      ></mm-sign-in>`;
+    if (state === 'failed' || outcome?.ok === false) {
+      const logs = button('View logs', () => (this.pane = 'logs'));
+      return callout('error', 'The server failed', state === 'failed' ? detail : outcome?.error, logs);
+    }
+    return outcome && callout('ok', `Connected, with ${counted(outcome.tools, 'tool')}`);
+  }
+
+  private details(server: ServerView): TemplateResult {
+    const { name, description, tags, launch, kind, share } = server;
+    const { pane } = this;
+    const users = usersOf(server);
+    return html`<div class="identity">
+        ${serverAvatar(server)}
+        <p role="status">${stateLabel(server)} <span class="muted">${users && `for ${users}`}</span></p>
+        <p class="hint">${dotted(sizeOf(server), kind === 'stdio' && SHARING[share])}</p>
+      </div>
+      ${only(description || tags.length, () => html`<p class="prose">${description} ${tags.map((text) => tag(text))}</p>`)}
+      ${only(launch, () => html`<code class="launch">${coloured(launch)}</code>`)} ${this.controls(server)}
+      ${failure('That did not work', this.task.error)} ${this.trouble(server)} ${changeNotice(server)}
+      ${shareOffer(server)} ${tabList(`About ${name}`, PANES, pane, (next) => (this.pane = next))}
+      ${tabPane('tools', pane, html`<mm-tool-list .server=${server} .target=${this.page}></mm-tool-list>`)}
+      ${tabPane(
+        'activity',
+        pane,
+        only(pane === 'activity', () => html`<mm-activity .server=${name}></mm-activity>`),
+      )}
+      ${tabPane(
+        'logs',
+        pane,
+        only(pane === 'logs', () => html`<mm-log .server=${name}></mm-log>`),
+      )}`;
+  }
+
+  override render(): TemplateResult {
+    const { server, task } = this;
+    const { name } = this.page;
+    const refresh = async (call: Call): Promise<void> => {
+      await call('servers.update', { server: name });
+    };
+    const tools = [
+      iconButton(
+        task.running === 'update' ? 'loading codicon-modifier-spin' : 'refresh',
+        'Refresh tools',
+        () => task.run('update', refresh),
+      ),
+      iconButton('trash', 'Remove', () => task.run('remove', (call) => this.removeServer(call))),
+    ];
+    const gone = (): TemplateResult =>
+      this.page.test && task.running
+        ? waiting('Testing the connection…')
+        : emptyState('question', 'No such server', 'It is no longer in the config file.');
+    const saved = (newName: string): void =>
+      this.open({ kind: 'server', name: newName, test: server?.state !== 'disabled' });
+    return html`<div class="page" ?hidden=${this.editing}>
+        ${pageHeader(
+          name,
+          this.close,
+          only(server, () => tools),
+        )}
+        ${server ? this.details(server) : gone()}
+      </div>
+      ${only(
+        this.editing,
+        () =>
+          html`<div class="page">
+            ${pageHeader(`Edit ${name}`, () => this.edit(false))}
+            <mm-edit-server .name=${name} .saved=${saved} .close=${() => this.edit(false)}></mm-edit-server>
+          </div>`,
+      )}`;
+  }
+}

@@ -1,0 +1,124 @@
+import { html, nothing, type TemplateResult } from 'lit';
+import { customElement, property } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import type { HubStatus } from '../../core/control/contract/gateway';
+import '../forms/add-server';
+import '../gateway/log';
+import { restartGateway } from '../gateway/overview';
+import '../gateway/script';
+import { link } from '../link/link';
+import { Task } from '../link/task';
+import '../setup/welcome';
+import { button } from '../toolkit';
+import { fileButton } from '../ui/code';
+import { callout, emptyState, failure, only, pageHeader, skeleton } from '../ui/parts';
+import { Split } from '../ui/split';
+import { savingsCard } from './savings';
+import './server-list';
+import './server-page';
+
+export type Page =
+  /** `test` starts the server at once, as after adding it. */
+  { kind: 'server'; name: string; tool?: string; test?: boolean } | { kind: 'add' | 'log' | 'script' };
+
+const isOlder = (version: string, than: string): boolean =>
+  version.localeCompare(than, 'en', { numeric: true }) < 0;
+
+@customElement('mm-servers')
+export class ServersTab extends Split<Page> {
+  @property({ attribute: false }) status?: HubStatus;
+  @property({ attribute: false }) problem?: string;
+  @property({ attribute: false }) stopped = false;
+  @property({ attribute: false }) retry!: () => void;
+  private readonly restart = new Task(this);
+
+  private notices(status: HubStatus | undefined): TemplateResult {
+    const { restart } = this;
+    const restartButton = button('Restart gateway', () => restart.run('restart', restartGateway), {
+      busy: !!restart.running,
+    });
+    return html`${failure('The gateway does not answer', this.problem, this.retry)}
+    ${only(status && isOlder(status.version, link.version), () =>
+      callout(
+        'info',
+        `Version ${link.version} is ready`,
+        restart.error ?? `The gateway still runs ${status?.version}.`,
+        restartButton,
+      ),
+    )}
+    ${only(status?.problems.length, () =>
+      callout(
+        'error',
+        'The config file has a problem',
+        status?.problems.join('\n'),
+        fileButton(status?.configFile ?? '', 'the config file'),
+      ),
+    )}`;
+  }
+
+  private stoppedView(): TemplateResult {
+    const { restart } = this;
+    const start = (): unknown =>
+      restart.run('start', (call) => call('hub.start', { persistent: false }).then(this.retry));
+    const text = 'It starts by itself when an AI tool next needs it.';
+    return html`<div class="page narrow">
+      ${emptyState('debug-stop', 'The gateway is stopped', text, button('Start gateway', start, { primary: true, busy: !!restart.running }))}
+      ${failure('It did not start', restart.error)}
+    </div>`;
+  }
+
+  private pageView(page: Page, status: HubStatus): unknown {
+    const titled = (title: string, body: TemplateResult): TemplateResult =>
+      html`<div class="page">${pageHeader(title, this.close)}${body}</div>`;
+    switch (page.kind) {
+      case 'add':
+        return titled(
+          'Add a server',
+          html`<mm-add-server .open=${this.open} .close=${this.close}></mm-add-server>`,
+        );
+      case 'log':
+        return titled('Gateway log', html`<mm-log></mm-log>`);
+      case 'script':
+        return titled('Run a script', html`<mm-script></mm-script>`);
+      case 'server': {
+        const server = status.servers.find(({ name }) => name === page.name);
+        return keyed(
+          page.name,
+          html`<mm-server
+            .page=${page}
+            .server=${server}
+            .open=${this.open}
+            .close=${this.close}
+          ></mm-server>`,
+        );
+      }
+    }
+  }
+
+  override render(): TemplateResult {
+    const { status, page } = this;
+    if (this.stopped) return this.stoppedView();
+    if (!status)
+      return html`<div class="scroller">
+        <div class="page">${this.notices(status)}${only(!this.problem, () => skeleton('servers'))}</div>
+      </div>`;
+    if (status.servers.length === 0) {
+      const welcome = html`<div class="page narrow">${this.notices(status)}<mm-welcome></mm-welcome></div>`;
+      // The same template as below, so that an open page outlasts the arrival of the first server.
+      return this.split(nothing, page && this.pageView(page, status), welcome);
+    }
+    const list = html`<div class="page">
+      ${this.notices(status)} ${savingsCard(status)}
+      <mm-server-list
+        .servers=${status.servers}
+        .selected=${page?.kind === 'server' ? page.name : undefined}
+        .open=${this.open}
+      ></mm-server-list>
+    </div>`;
+    const overview = html`<mm-overview
+      .status=${status}
+      .open=${(kind: 'log' | 'script') => this.open({ kind })}
+    ></mm-overview>`;
+    return this.split(list, page && this.pageView(page, status), overview);
+  }
+}

@@ -1,0 +1,72 @@
+import { html, type TemplateResult } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import { keyed } from 'lit/directives/keyed.js';
+import type { ClientView } from '../../core/control/contract/clients';
+import { copy } from '../link/host';
+import { link, messageOf } from '../link/link';
+import { button } from '../toolkit';
+import { fileButton, pathText } from '../ui/code';
+import { counted } from '../ui/format';
+import { actions, avatar, failure, linkButton, only, tag } from '../ui/parts';
+import { toast } from '../ui/toasts';
+import { View } from '../ui/view';
+import { preview, type Plan } from './change-dialog';
+import { importable } from './first-step';
+
+/** Without a client, the snippet that suits most. */
+export async function copySnippet(client?: string): Promise<void> {
+  try {
+    const { text, file } = await link.call('clients.snippet', { client });
+    await copy(text, file ? `the snippet for ${file}` : 'the snippet');
+  } catch (error) {
+    toast({ text: messageOf(error), error: true });
+  }
+}
+
+function stateOf({ connected, via, installed }: ClientView): string {
+  if (connected === 'editor') return 'Connected through this editor';
+  if (via) return `Connected through ${via}`;
+  if (connected === 'file') return 'Connected';
+  return installed ? 'Not connected' : 'Not found';
+}
+
+@customElement('mm-client')
+export class ClientCard extends View {
+  @property({ attribute: false }) client!: ClientView;
+  @state() private verifications = 0;
+
+  private controls(client: ClientView): TemplateResult {
+    const { connected, title: about, id } = client;
+    const count = importable(client).length;
+    const change = (label: string, action: Plan['action']): TemplateResult =>
+      button(label, () => preview({ action, clients: [client] }), { about });
+    return actions(
+      only(connected === 'no', () => change('Connect', 'connect')),
+      only(connected !== 'no' && count, () => change(`Import ${counted(count, 'server')}`, 'connect')),
+      only(connected === 'file', () => button('Verify', () => this.verifications++, { about })),
+      only(connected !== 'no', () => change('Disconnect', 'disconnect')),
+      linkButton('Copy snippet', () => copySnippet(id)),
+    );
+  }
+
+  override render(): TemplateResult {
+    const { client } = this;
+    const { title, file, problem, servers } = client;
+    const on = client.connected !== 'no' || !!client.via;
+    const staying = servers.filter(({ stays }) => stays);
+    return html`<div class="card stack tight" role="group" aria-label=${title}>
+      <div class="identity">
+        ${avatar(title, html`<span class="dot ${on ? 'running' : 'idle'}"></span>`)}
+        <h3>${title}</h3>
+        <p class="hint prose">${stateOf(client)}</p>
+      </div>
+      <div class="line hint">
+        ${pathText(file)}${only(client.installed, () => fileButton(file, `the file of ${title}`))}
+      </div>
+      ${only(importable(client).length, () => html`<p class="tags">${importable(client).map(({ name }) => tag(name))}</p>`)}
+      ${staying.map(({ name, stays }) => html`<p class="hint prose"><strong>${name}</strong> stays: ${stays}</p>`)}
+      ${failure('Its file cannot be used', problem)} ${this.controls(client)}
+      ${only(this.verifications && client.connected === 'file', () => keyed(this.verifications, html`<mm-verify .client=${client}></mm-verify>`))}
+    </div>`;
+  }
+}

@@ -1,0 +1,56 @@
+import { html, type TemplateResult } from 'lit';
+import { customElement, state } from 'lit/decorators.js';
+import type { Finding } from '../../core/control/contract/clients';
+import { Task } from '../link/task';
+import { button } from '../toolkit';
+import { counted } from '../ui/format';
+import { actions, callout, failure, fold, only, section, toneIcon, waiting } from '../ui/parts';
+import { View } from '../ui/view';
+
+function findingsView(findings: Finding[]): TemplateResult {
+  const [errors, warnings, passed] = (['error', 'warning', 'ok'] as const).map((wanted) =>
+    findings.filter(({ level }) => level === wanted),
+  ) as [Finding[], Finding[], Finding[]];
+  const trouble = ({ level, subject, message, fix }: Finding): TemplateResult =>
+    callout(
+      level,
+      subject,
+      html`${message}${only(fix, () => html`<span class="fix"><strong>Fix:</strong> ${fix}</span>`)}`,
+    );
+  const pass = ({ subject, message }: Finding): TemplateResult =>
+    html`<li class="waiting">
+      ${toneIcon('ok')}<span><strong>${subject}</strong> <span class="muted">${message}</span></span>
+    </li>`;
+  return html`${only(passed.length === findings.length, () => callout('ok', 'Everything is in order'))}
+  ${[...errors, ...warnings].map(trouble)}
+  ${only(passed.length, () =>
+    fold(
+      `${counted(passed.length, 'check')} passed`,
+      html`<ul class="stack tight">
+        ${passed.map(pass)}
+      </ul>`,
+    ),
+  )}`;
+}
+
+/** The checks start every server, so they run only when asked for. */
+@customElement('mm-doctor')
+export class Doctor extends View {
+  @state() private findings?: Finding[];
+  private readonly task = new Task(this);
+
+  override render(): TemplateResult {
+    const { task, findings } = this;
+    const check = (): unknown =>
+      task.run('check', async (call) => (this.findings = await call('doctor.check', {})));
+    return section(
+      'Health',
+      html`<div class="stack">
+        ${findings ? findingsView(findings) : html`<p class="muted">Checks the config, the runtimes, each server and each AI tool’s entry.</p>`}
+        ${failure('The checks did not finish', task.error)}
+        ${actions(button(findings ? 'Run checks again' : 'Run checks', check, { busy: !!task.running }))}
+        ${only(task.running, () => waiting(task.progress ?? 'Checking…', task.cancel))}
+      </div>`,
+    );
+  }
+}

@@ -1,0 +1,98 @@
+import type { JsonObject } from '../../core/system/json';
+import { asList, asObject } from '../ui/json';
+
+export interface Parameter {
+  name: string;
+  /** `choice` values are JSON texts; `json` is whatever has no simpler field. */
+  kind: 'text' | 'number' | 'choice' | 'json';
+  required: boolean;
+  description?: string;
+  choices?: string[];
+  /** The default, or the outline of a JSON value. */
+  placeholder?: string;
+}
+
+// Schemas come from servers, so they may be cyclic or not schemas at all.
+const MAX_DEPTH = 6;
+const MAX_OUTLINED = 6;
+const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/;
+
+function lookUp(pointer: string, root: JsonObject): unknown {
+  const steps = pointer.split('/').slice(1);
+  return steps.reduce<unknown>(
+    (node, step) => asObject(node)[step.replaceAll('~1', '/').replaceAll('~0', '~')],
+    root,
+  );
+}
+
+/** Follows references, and sees through "or null" and one-part wrappers. */
+function resolve(value: unknown, root: JsonObject, depth = 0): JsonObject {
+  const { $ref, anyOf, oneOf, allOf, ...own } = asObject(value);
+  const parts = asList(anyOf ?? oneOf ?? allOf).filter((part) => asObject(part).type !== 'null');
+  const inner = typeof $ref === 'string' ? lookUp($ref, root) : parts.length === 1 ? parts[0] : undefined;
+  const types = asList(own.type).filter((type) => type !== 'null');
+  if (types.length === 1) own.type = types[0];
+  return inner && depth < MAX_DEPTH ? { ...resolve(inner, root, depth + 1), ...own } : own;
+}
+
+function outline(value: unknown, root: JsonObject, depth = 0): string {
+  const schema = resolve(value, root);
+  if (depth > 2) return '…';
+  if (schema.type === 'array') return `[${outline(schema.items, root, depth + 1)}]`;
+  if (schema.type === 'string') return '"…"';
+  if (schema.type !== 'object') return typeof schema.type === 'string' ? schema.type : '…';
+  const fields = Object.entries(asObject(schema.properties)).slice(0, MAX_OUTLINED);
+  return `{${fields.map(([name, field]) => `"${name}": ${outline(field, root, depth + 1)}`).join(', ')}}`;
+}
+
+function shapeOf(schema: JsonObject, root: JsonObject): Pick<Parameter, 'kind' | 'choices' | 'placeholder'> {
+  const choices = schema.type === 'boolean' ? [true, false] : asList(schema.enum);
+  const { default: fallback, type } = schema;
+  const placeholder = typeof fallback === 'string' ? fallback : JSON.stringify(fallback);
+  if (choices.length > 0)
+    return { kind: 'choice', choices: choices.map((choice) => JSON.stringify(choice)), placeholder };
+  if (type === 'string') return { kind: 'text', placeholder };
+  if (type === 'number' || type === 'integer') return { kind: 'number', placeholder };
+  return { kind: 'json', placeholder: JSON.stringify(fallback) ?? outline(schema, root) };
+}
+
+/** The fields of the form for a tool's input schema, required ones first. */
+export function parametersOf(inputSchema: unknown): Parameter[] {
+  const root = asObject(inputSchema);
+  const parts = [resolve(root, root), ...asList(root.allOf).map((part) => resolve(part, root))];
+  const required = new Set(parts.flatMap((part) => asList(part.required)));
+  const properties = new Map(parts.flatMap((part) => Object.entries(asObject(part.properties))));
+  const parameters = [...properties].map(([name, property]) => {
+    const schema = resolve(property, root);
+    const description = typeof schema.description === 'string' ? schema.description : undefined;
+    return { name, required: required.has(name), description, ...shapeOf(schema, root) };
+  });
+  return parameters.sort((a, b) => Number(b.required) - Number(a.required));
+}
+
+export function checkedJson(text: string, what: string): string {
+  try {
+    JSON.parse(text);
+    return text;
+  } catch (error) {
+    throw new Error(`${what} must be JSON, with text in double quotes. ${(error as Error).message}`, {
+      cause: error,
+    });
+  }
+}
+
+function jsonOf({ name, kind }: Parameter, text: string): string {
+  if (kind === 'text') return JSON.stringify(text);
+  if (kind === 'number' && !JSON_NUMBER.test(text.trim()))
+    throw new Error(`${name} must be a number, such as 12 or 0.5.`);
+  return checkedJson(text.trim(), name);
+}
+
+/** The arguments as JSON text, built without parsing so that long numbers keep every digit. Empty fields are left out. */
+export function argumentsOf(parameters: Parameter[], values: Map<string, string>): string {
+  const members = parameters.flatMap((parameter) => {
+    const text = values.get(parameter.name);
+    return text ? [`  ${JSON.stringify(parameter.name)}: ${jsonOf(parameter, text)}`] : [];
+  });
+  return members.length > 0 ? `{\n${members.join(',\n')}\n}` : '{}';
+}

@@ -1,0 +1,93 @@
+import { html, type PropertyValues, type TemplateResult } from 'lit';
+import { customElement, property, state } from 'lit/decorators.js';
+import type { ToolView } from '../../core/control/contract/gateway';
+import { perform } from '../link/host';
+import type { In } from '../link/link';
+import { button } from '../toolkit';
+import { coloured, diffBlock } from '../ui/code';
+import { option, segments } from '../ui/fields';
+import { counted } from '../ui/format';
+import { actions, codeBlock, fold, icon, only, tag } from '../ui/parts';
+import { View } from '../ui/view';
+import './try-tool';
+
+type Change = Omit<In<'config.setTool'>, 'server' | 'tool'>;
+
+const POLICIES = { allow: 'Allow', ask: 'Ask', off: 'Off' };
+const MEANINGS = {
+  allow: 'The gateway lets it run.',
+  ask: 'Each call waits for your approval.',
+  off: 'No AI tool sees it.',
+};
+
+@customElement('mm-tool')
+export class ToolItem extends View {
+  @property({ attribute: false }) tool!: ToolView;
+  @property({ attribute: false }) suggested = false;
+  /** Each new value opens the tool and brings it into view. */
+  @property({ attribute: false }) reveal?: object;
+  /** `undefined` until first opened; from then on the body stays, with whatever was typed in it. */
+  @state() private expanded?: boolean;
+  /** What the user has chosen and the gateway has not yet confirmed. */
+  @state() private chosen: Change = {};
+
+  override willUpdate(changed: PropertyValues<this>): void {
+    if (changed.has('tool')) this.chosen = {};
+    if (changed.has('reveal') && this.reveal) {
+      this.expanded = true;
+      requestAnimationFrame(() => this.scrollIntoView({ block: 'start' }));
+      this.focusSoon('.row');
+    }
+    if (this.tool.change) this.expanded ??= true;
+  }
+
+  private async change(change: Change): Promise<void> {
+    const { server, name } = this.tool;
+    this.chosen = { ...this.chosen, ...change };
+    if (!(await perform('config.setTool', { server, tool: name, ...change }))) this.chosen = {};
+  }
+
+  private body(tool: ToolView): TemplateResult {
+    const { server, name, change, policy, definition, calls } = tool;
+    const approve = (): unknown => perform('servers.approve', { server, tools: [name] });
+    const inlineHint = this.suggested
+      ? html`${tag('Suggested', 'info')} Called ${counted(calls, 'time')}, so this would save look-ups.`
+      : 'Scripts can call it without looking it up, for a few more tokens.';
+    return html`${only(change, () => [diffBlock(`Changes to ${name}`, change ?? ''), actions(button('Approve change', approve, { primary: true }))])}
+      ${only(definition.description && definition.description !== tool.summary, () => codeBlock('Description', definition.description, 'description'))}
+      ${codeBlock('Signature', coloured(tool.signature))}
+      <div class="policy">
+        ${segments(`Policy for ${name}`, POLICIES, policy, (next) => this.change({ policy: next }))}
+        <span class="hint">${MEANINGS[policy]}</span>
+      </div>
+      ${option('Expose directly', `AI tools list it beside the gateway’s own tools.`, tool.exposed, (exposed) => this.change({ exposed }))}
+      ${option('Inline in execute_code', inlineHint, tool.inline, (inline) => this.change({ inline }))}
+      ${only(policy !== 'off', () => fold('Try it', html`<mm-try-tool .tool=${this.tool}></mm-try-tool>`))}`;
+  }
+
+  override render(): TemplateResult {
+    const tool = { ...this.tool, ...this.chosen };
+    const { expanded, suggested } = this;
+    const tags = [
+      only(tool.change, () => tag('Changed', 'warning')),
+      only(tool.policy !== 'allow', () => tag(POLICIES[tool.policy])),
+      only(tool.exposed, () => tag('Exposed')),
+      tool.inline ? tag('Inline') : only(suggested, () => tag('Often used', 'info')),
+      only(
+        tool.readOnly,
+        () =>
+          html`<i class="codicon codicon-eye muted" role="img" aria-label="Read-only" title="Read-only"></i>`,
+      ),
+    ];
+    return html`<button
+        class="row tool ${tool.policy}"
+        aria-expanded=${!!expanded}
+        @click=${() => (this.expanded = !expanded)}
+      >
+        ${icon('chevron-right')}<strong class="clip" title=${tool.name}>${tool.name}</strong>
+        <span class="line">${tags}</span>
+        <span class="below"><span class="clip muted">${tool.summary}</span></span>
+      </button>
+      ${only(expanded !== undefined, () => html`<div class="tool-body stack" role="group" aria-label=${tool.name} ?hidden=${!expanded}>${this.body(tool)}</div>`)}`;
+  }
+}

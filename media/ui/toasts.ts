@@ -1,0 +1,55 @@
+import { html, type TemplateResult } from 'lit';
+import { customElement, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
+import { button } from '../toolkit';
+import { iconButton, only, toneIcon } from './parts';
+import { View } from './view';
+
+export interface Toast {
+  text: string;
+  error?: boolean;
+  /** A toast with an error or an action stays until it is dismissed. */
+  action?: { label: string; press(): unknown };
+}
+
+const SHOWN_MS = 4000;
+
+export function toast(note: Toast): void {
+  document.querySelector<Toasts>('mm-toasts')?.add(note);
+}
+
+@customElement('mm-toasts')
+class Toasts extends View {
+  @state() private notes: Toast[] = [];
+
+  add(note: Toast): void {
+    this.notes = [...this.notes.filter(({ text }) => text !== note.text), note];
+    if (!note.error && !note.action) setTimeout(() => this.dismiss(note), SHOWN_MS);
+  }
+
+  private dismiss(note: Toast): void {
+    this.notes = this.notes.filter((other) => other !== note);
+  }
+
+  private note(note: Toast): TemplateResult {
+    const act = (): void => {
+      this.dismiss(note);
+      note.action?.press();
+    };
+    return html`<div class="toast">
+      ${toneIcon(note.error ? 'error' : 'ok')}<span class="prose">${note.text}</span>
+      ${only(note.action, () => button(note.action?.label ?? '', act, { primary: true }))}
+      ${iconButton('close', 'Dismiss', () => this.dismiss(note))}
+    </div>`;
+  }
+
+  override render(): TemplateResult {
+    return html`<div class="toasts" role="log" aria-label="Messages">
+      ${repeat(
+        this.notes,
+        (note) => note,
+        (note) => this.note(note),
+      )}
+    </div>`;
+  }
+}
