@@ -14,7 +14,7 @@ export interface Contents {
 export const NOTE_MARK = '[meta-mcp]';
 
 // A number with an exponent is left out: on its own it is more likely a hash, such as 1234e56.
-const MAY_BE_JSON = /^\s*([[{"]|(true|false|null|-?\d+(\.\d+)?)\s*$)/;
+export const MAY_BE_JSON = /^\s*([[{"]|(true|false|null|-?\d+(\.\d+)?)\s*$)/;
 
 export function blocksOf(result: ToolResult): ContentBlock[] {
   return Array.isArray(result.content) ? result.content.filter(isObject) : [];
@@ -31,7 +31,7 @@ export function contentsOf(result: ToolResult): Contents {
 export function parseIfJson(text: string): unknown {
   if (!MAY_BE_JSON.test(text)) return undefined;
   try {
-    return parseExact(text);
+    return parseExact(text.trim());
   } catch {
     return undefined;
   }

@@ -6,7 +6,7 @@ import { hashOf } from '../../system/hash';
 import { expandTilde } from '../../system/home';
 
 /** The record, in an output folder, of what was generated there. */
-export const MANIFEST = 'meta-mcp.lock.json';
+export const MANIFEST = '.meta-mcp.json';
 
 const pointerFile = (session: Session): string =>
   join(session.home.dir, 'generated', hashOf(session.project));

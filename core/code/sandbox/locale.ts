@@ -1,0 +1,31 @@
+import { LRUCache } from 'lru-cache';
+
+type Formatter = Record<string, (...args: unknown[]) => unknown>;
+
+// Sorting asks for the same collator at every comparison, and one is slow to make.
+const formatters = new LRUCache<string, Formatter>({ max: 20 });
+
+const KINDS = [
+  'Collator',
+  'DateTimeFormat',
+  'ListFormat',
+  'NumberFormat',
+  'PluralRules',
+  'RelativeTimeFormat',
+];
+const METHODS = ['compare', 'format', 'formatToParts', 'resolvedOptions', 'select'];
+const DATE_METHODS = ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'] as const;
+
+/** The engine knows no locales, so the worker's `Intl` answers for it. All but `kind` and `method` is JSON. */
+export function formatLocally(kind: string, method: string, settings: string, values: string): string {
+  const args = JSON.parse(values) as unknown[];
+  const parsed = (): [string?, object?] => JSON.parse(settings) as [string?, object?];
+  const dateMethod = DATE_METHODS.find((name) => kind === 'Date' && name === method);
+  if (dateMethod) return JSON.stringify(new Date(Number(args[0] ?? NaN))[dateMethod](...parsed()));
+  if (!KINDS.includes(kind) || !METHODS.includes(method))
+    throw new TypeError(`Intl.${kind} has no ${method} here`);
+  const Kind = Reflect.get(Intl, kind) as new (...settings: unknown[]) => Formatter;
+  const formatter = formatters.get(kind + settings) ?? new Kind(...parsed());
+  formatters.set(kind + settings, formatter);
+  return JSON.stringify(formatter[method]?.(...args) ?? null);
+}

@@ -1,0 +1,89 @@
+import { MAX_STACK_SIZE, QuickJS, type JSValueHandle, type QuickJSOptions } from 'quickjs-wasi';
+import { MEMORY_MB } from '../limits';
+import { installBuffer } from './guest/buffer';
+import { installConsole } from './guest/console';
+import type { Control, Host } from './guest/host';
+import { installIntl } from './guest/intl';
+import { installRuntime } from './guest/runtime';
+import { installTools } from './guest/tools';
+import { installValues } from './guest/values';
+import type { Engine } from './messages';
+
+/** A worker whose machine grew beyond this is ended, which is the only prompt way to give the memory back. */
+const GROWN_BYTES = 48 * 2 ** 20;
+
+// These functions run in the guest, from their source text, so they can use nothing from their modules.
+const PRELUDE = `(bridge) => {
+  const host = new Proxy({}, { get: (_, name) => (...args) => bridge(name, ...args) });
+  const values = (${String(installValues)})();
+  const runtime = (${String(installRuntime)})(host, values);
+  (${String(installTools)})(host, runtime, values);
+  (${String(installConsole)})(host, values);
+  (${String(installIntl)})(host);
+  (${String(installBuffer)})();
+  return runtime;
+}`;
+
+let bytecode: Uint8Array | undefined;
+
+/** One QuickJS instance with the script's globals. Only strings, numbers and booleans pass between it and its `Host`. */
+export class Machine {
+  host?: Host;
+  interrupted = (): boolean => false;
+  #control?: JSValueHandle;
+
+  private constructor(private readonly vm: QuickJS) {}
+
+  static async create(engine: Engine): Promise<Machine> {
+    const vm = await QuickJS.create({
+      ...(engine as Pick<QuickJSOptions, 'wasm' | 'extensions'>),
+      memoryLimit: MEMORY_MB * 2 ** 20,
+      maxStackSize: MAX_STACK_SIZE,
+      interruptHandler: (): boolean => machine.interrupted(),
+      onUnhandledRejection: (promise: JSValueHandle, reason: JSValueHandle, handled: boolean): void =>
+        void machine.#invoke('rejected', [promise, reason, handled ? vm.true : vm.false]),
+    });
+    const machine = new Machine(vm);
+    const bridge = vm.newFunction('bridge', (...handles) => {
+      const [name, ...args] = handles.map((handle): unknown => vm.dump(handle));
+      const operation = machine.host?.[name as keyof Host] as (...args: unknown[]) => unknown;
+      return vm.hostToHandle(operation(...args));
+    });
+    bytecode ??= vm.compile(PRELUDE, 'prelude');
+    machine.#control = vm.callFunction(vm.evalBytecode(bytecode), vm.undefined, bridge);
+    return machine;
+  }
+
+  /** `code` is the source of an async function. */
+  start(code: string, races: boolean): void {
+    this.#invoke('start', [this.vm.evalCode(code, 'script'), races ? this.vm.true : this.vm.false]);
+  }
+
+  send<K extends 'resolve' | 'reject' | 'fire'>(name: K, ...args: Parameters<Control[K]>): void {
+    this.vm.withScope(
+      () =>
+        void this.#invoke(
+          name,
+          args.map((value) => this.vm.hostToHandle(value)),
+        ),
+    );
+  }
+
+  /** Runs the script as far as it can go without news from outside. */
+  advance(): void {
+    do this.vm.executePendingJobs();
+    while (this.#invoke('settle', []));
+  }
+
+  hasGrown(): boolean {
+    return this.vm.getLinearMemorySize() > GROWN_BYTES;
+  }
+
+  #invoke(name: keyof Control, args: JSValueHandle[]): unknown {
+    const { vm } = this;
+    const result = this.#control
+      ?.getProp(name)
+      .consume((method) => vm.callFunction(method, vm.undefined, ...args));
+    return result?.consume((handle) => vm.dump(handle));
+  }
+}

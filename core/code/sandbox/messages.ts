@@ -1,0 +1,51 @@
+import type { MessagePort } from 'node:worker_threads';
+
+/** A tool as a script names it: `server__tool`, or the two names in `tools.server.tool`. */
+export type Target = string | [server: string, tool: string];
+
+/** A server, or a tool, that the source names outright. */
+export type Mention = { line: number } & ({ target: Target } | { server: string });
+
+export type Request =
+  | { kind: 'call'; target: Target; args: string }
+  | { kind: 'search'; query: string; server?: string; limit?: number }
+  | { kind: 'describe'; name: string };
+
+export type Reply =
+  /** `text` is parsed if it is JSON. `media` is a JSON list of content blocks. */
+  { text: string; media?: string } | { error: string; code?: string };
+
+export interface Failure {
+  message: string;
+  line?: number;
+  /** The request whose error this is. */
+  request?: number;
+}
+
+export type Outcome = { failure: Failure } | { text?: string; media?: string; note?: string };
+
+/** Words of memory that both threads see, for when the worker is too busy to read messages. */
+export const STOP = 0;
+export const ANSWERED = 1;
+
+export interface Job {
+  source: string;
+  port: MessagePort;
+  flags: Int32Array;
+}
+
+export type ToWorker = { type: 'start' | 'stop' } | { type: 'reply'; id: number; reply: Reply };
+
+export type FromWorker =
+  | { type: 'prepared'; mentions: Mention[] }
+  | { type: 'request'; id: number; request: Request }
+  /** The worker blocks until the names come on its main port. */
+  | { type: 'names'; server?: string }
+  | { type: 'log'; text: string }
+  | { type: 'done'; outcome: Outcome; reusable: boolean };
+
+/** Compiled once and shared by all workers. */
+export interface Engine {
+  wasm: object;
+  extensions: { name: string; wasm: object }[];
+}

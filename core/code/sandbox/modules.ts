@@ -1,0 +1,104 @@
+import type { AnyNode, Identifier, ImportDeclaration, Literal, Program } from 'acorn';
+import { NO_SYSTEM, SourceError } from './failures';
+
+/** Replaces a range of the code. Its line breaks are kept. */
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** A name that an import binds, and what it stands for: all servers, `[server]` or `[server, tool]`. */
+export interface Imported {
+  local: string;
+  path: string[];
+  line: number;
+}
+
+interface Modules {
+  edits: Edit[];
+  imported: Imported[];
+  /** Declares the imported names, on one line. */
+  bindings: string;
+  defaultExport?: string;
+}
+
+export const lineOf = (node: AnyNode): number => node.loc?.start.line ?? 1;
+
+const nameOf = (node: Identifier | Literal): string =>
+  node.type === 'Identifier' ? node.name : String(node.value);
+
+/** The server and tool file that a path into the generated API names. */
+function pathOf(source: AnyNode): string[] {
+  const specifier = source.type === 'Literal' ? String(source.value) : '';
+  const steps = specifier
+    .replace(/\.[cm]?[jt]s$/, '')
+    .replace(/\/(index)?$/, '')
+    .split('/');
+  const at = [-3, -2, -1].find((index) => steps.at(index) === 'servers');
+  if (at !== undefined) return steps.slice(steps.length + at + 1);
+  if (steps.at(-1) === 'generated') return [];
+  const name = specifier ? JSON.stringify(specifier) : 'a computed path';
+  throw new SourceError(
+    `Cannot import ${name}: only "./servers/<server>" can be imported. ${NO_SYSTEM}`,
+    lineOf(source),
+  );
+}
+
+function importsOf(node: ImportDeclaration): Imported[] {
+  const path = pathOf(node.source);
+  const module = path.slice(0, 1);
+  return node.specifiers.map((specifier) => {
+    const binding = { local: specifier.local.name, line: lineOf(specifier) };
+    if (specifier.type === 'ImportSpecifier')
+      return { ...binding, path: [...module, nameOf(specifier.imported)] };
+    return { ...binding, path: specifier.type === 'ImportDefaultSpecifier' ? path : module };
+  });
+}
+
+function valueOf([server, tool]: string[]): string {
+  return `__mcp_import(${JSON.stringify(server) ?? ''})${tool === undefined ? '' : `[${JSON.stringify(tool)}]`}`;
+}
+
+/** Generated files are not read: an import from them binds the same tools that `tools` has. */
+export function rewriteModules(program: Program, nodes: AnyNode[]): Modules {
+  const edits: Edit[] = [];
+  const imported: Imported[] = [];
+  let defaultExport: string | undefined;
+  for (const node of program.body) {
+    const replace = (end: number, text: string): unknown => edits.push({ start: node.start, end, text });
+    if (node.type === 'ImportDeclaration') {
+      imported.push(...importsOf(node));
+      replace(node.end, ';');
+    } else if (node.type === 'ExportDefaultDeclaration') {
+      const { declaration } = node;
+      if (declaration.type === 'FunctionDeclaration' && declaration.id) {
+        replace(declaration.start, ';');
+        // A script that calls its default export itself must not have it run twice.
+        const { name } = declaration.id;
+        if (
+          !nodes.some(
+            (other) =>
+              other.type === 'Identifier' &&
+              other.name === name &&
+              other !== declaration.id &&
+              (other.start < node.start || other.start >= node.end),
+          )
+        )
+          defaultExport = name;
+      } else {
+        defaultExport = '__mcp_default';
+        edits.push({ start: node.end, end: node.end, text: ';' });
+        replace(node.start + 'export default'.length, `;const ${defaultExport} =`);
+      }
+    } else if (node.type === 'ExportNamedDeclaration') replace(node.declaration?.start ?? node.end, ';');
+    else if (node.type === 'ExportAllDeclaration') replace(node.end, ';');
+  }
+  for (const node of nodes) {
+    if (node.type !== 'ImportExpression') continue;
+    const text = `Promise.resolve(${valueOf(pathOf(node.source).slice(0, 1))})`;
+    edits.push({ start: node.start, end: node.end, text });
+  }
+  const bindings = imported.map(({ local, path }) => `const ${local} = ${valueOf(path)};`).join('');
+  return { edits, imported, bindings, defaultExport };
+}

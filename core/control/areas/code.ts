@@ -1,0 +1,28 @@
+import { resolve } from 'node:path';
+import { configuredFolder } from '../../code/generate/location';
+import { expandTilde } from '../../system/home';
+import type { Area, HubContext } from '../area';
+
+export const operations: Area<'code', HubContext> = {
+  async 'code.run'({ code, timeoutMs }, context) {
+    const { executeCode } = await import('../../code/execute');
+    return executeCode(
+      context.session,
+      { code, timeout_ms: timeoutMs },
+      {
+        signal: context.signal,
+        progress: ({ message }) => typeof message === 'string' && context.progress(message),
+        waiting: (forPerson) => forPerson && context.progress('Waiting for approval'),
+      },
+    );
+  },
+
+  async 'code.generate'({ out, check }, context) {
+    const { generate } = await import('../../code/generate/generate');
+    const { session, cwd, home } = context;
+    const folder = out
+      ? resolve(cwd, expandTilde(out, home.user))
+      : (configuredFolder(session) ?? resolve(cwd, session.settings.generate.out));
+    return generate(session, { folder, check, progress: (message) => context.progress(message) });
+  },
+};
