@@ -1,4 +1,5 @@
 /** Finds the literal credentials in an entry, for masking them or moving them into secrets. */
+import { BigInteger } from '../system/exact-json';
 import { isObject, type JsonObject } from '../system/json';
 import { referencesIn, substitute } from './variables';
 
@@ -14,6 +15,8 @@ const NOT_SECRET_VALUE =
   /^(true|false|yes|no|on|off|none|null|\d{0,3})$|^(~|\.\.?|[a-z]:)[/\\]|^(\/[\w .@-]+)+\/[\w .@-]*\.\w+$/i;
 const KNOWN_TOKEN =
   /(?<![\w-])(?:(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|sk-|[sr]k_(?:live|test)_|ntn_|lin_api_|hf_|npm_|sbp_|sntry[su]_|figd_|tvly-|pplx-|AIza|dop_v1_)(?=[\w-]{0,200}[\dA-Z])[\w-]{16,}|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g;
+/** Fields in which references are not filled in. */
+const PROSE = /^(description|tags|(en|dis)abledTools|expose|ask|allow)$/;
 const SCHEME = /^((?:Bearer|Basic|Token|Bot|ApiKey) +)(.+)$/is;
 const ADDRESS = /\b[a-z][a-z\d+.-]{0,30}:\/\/[^\s"']+/gi;
 
@@ -93,12 +96,15 @@ export function replaceCredentials<T extends JsonObject>(entry: T, replace: Repl
         );
   const walk = (name: string, value: unknown): unknown => {
     if (typeof value === 'string') return inNamed(name, value, replaceLiteral);
-    if (Array.isArray(value))
-      return name === 'args' || name === 'command' ? inArguments(value, replaceLiteral) : value;
-    if (!isObject(value) || 'digits' in value) return value;
+    if (Array.isArray(value)) return inArguments(value, replaceLiteral);
+    if (!isObject(value) || value instanceof BigInteger) return value;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, walk(key, item)]));
   };
-  return walk('', entry) as T;
+  const fields = Object.entries(entry).map(([key, value]) => [
+    key,
+    PROSE.test(key) ? value : walk(key, value),
+  ]);
+  return Object.fromEntries(fields) as T;
 }
 
 /** The literal credentials in an entry, or in any map of names to values. */

@@ -6,7 +6,9 @@ import { isObject, type JsonObject } from '../system/json';
 import { nearest } from '../system/nearest';
 import { Problem } from '../system/problem';
 import { changesBetween, editJsonc, parseJsonc, removeValue, setValue, valueAt } from './jsonc';
-import { sectionsOf } from './load';
+import { renameKey } from './jsonc-layout';
+import { countsSeconds, sectionsOf } from './load';
+import { normalizeEntry } from './normalize';
 import type { Entry } from './schema';
 import { checkEntry, nameFault } from './validate';
 
@@ -41,11 +43,19 @@ export class ConfigText {
     return isObject(raw) ? raw : {};
   }
 
+  inSeconds(name: string): boolean {
+    return countsSeconds(this.pathOf(name));
+  }
+
+  /** The entry in our spelling, valid or not. */
+  normalized(name: string): JsonObject {
+    return normalizeEntry(this.entry(name), this.inSeconds(name));
+  }
+
   add(name: string, entry: JsonObject): void {
-    if (this.has(name))
-      throw new Problem('exists', `There is a server "${name}" already. Choose another name, or replace it.`);
+    this.#checkFree(name);
     validEntry(name, entry);
-    const section = sectionsOf(this.data).find(([key]) => key !== 'context_servers') ?? ['mcpServers'];
+    const section = sectionsOf(this.data).find((path) => !countsSeconds(path)) ?? ['mcpServers'];
     this.text = setValue(this.text, [...section, name], entry, this.file);
   }
 
@@ -57,6 +67,18 @@ export class ConfigText {
   remove(name: string): void {
     do this.text = removeValue(this.text, this.pathOf(name), this.file);
     while (this.has(name));
+  }
+
+  rename(name: string, to: string): void {
+    this.#checkFree(to);
+    this.text = renameKey(this.text, this.pathOf(name), to);
+  }
+
+  #checkFree(name: string): void {
+    const fault = nameFault(name);
+    if (fault) throw new Problem('invalid-entry', `The server is not valid: ${fault}.`);
+    if (this.has(name))
+      throw new Problem('exists', `There is a server "${name}" already. Choose another name.`);
   }
 
   #find(name: string): string[] | undefined {
@@ -93,12 +115,4 @@ export async function editConfig<T>(home: Home, edit: (config: ConfigText) => T 
 /** `change` gets the entry as it stands in the file; only the fields that it changes are rewritten. */
 export function editEntry(home: Home, name: string, change: (raw: JsonObject) => JsonObject): Promise<void> {
   return editConfig(home, (config) => config.set(config.pathOf(name), change(config.entry(name))));
-}
-
-export function addEntry(home: Home, name: string, entry: JsonObject): Promise<void> {
-  return editConfig(home, (config) => config.add(name, entry));
-}
-
-export function removeEntry(home: Home, name: string): Promise<void> {
-  return editConfig(home, (config) => config.remove(name));
 }

@@ -1,6 +1,7 @@
 /** Which of a client's variables reach a backend. */
 import { win32 } from 'node:path';
 import type { Env, Home } from '../system/home';
+import { matchesAny } from '../system/patterns';
 
 type Variables = Record<string, string>;
 
@@ -81,6 +82,18 @@ export function withoutPlaceholders(env: Env): Env {
   return unset.length ? pick(env, (name) => !unset.includes(name)) : env;
 }
 
+/** The client's own variables that match a pattern. */
+export function inheritedVariables(env: Env, patterns: string[], platform: NodeJS.Platform): Variables {
+  if (!patterns.length) return {};
+  const fold = (name: string): string => (platform === 'win32' ? name.toUpperCase() : name);
+  const wanted = patterns.map(fold);
+  const withheld = new Set(['META_MCP_FORWARDED', ...forwardedIn(env)].map(fold));
+  return pick(
+    env,
+    (name) => matchesAny(wanted, fold(name)) && !EDITOR.test(name) && !withheld.has(fold(name)),
+  );
+}
+
 export const networkVariables = (env: Env): Variables => pick(env, (name) => NETWORK.test(name));
 
 /** A process's whole environment, and the part of it that must be equal for two clients to share the process. */
@@ -90,9 +103,8 @@ export function processEnvironment(
   { inherit, home, platform }: { inherit: boolean; home: Home; platform: NodeJS.Platform },
 ): { env: Variables; telling: Variables } {
   const routes = (name: string): boolean => NETWORK.test(name) || DOCKER.test(name);
-  const withheld = new Set(['META_MCP_FORWARDED', ...forwardedIn(client)]);
-  const inherited = (name: string): boolean => inherit && !EDITOR.test(name) && !withheld.has(name);
-  const passed = pick(client, (name) => SYSTEM.test(name) || routes(name) || inherited(name));
-  const env = merge([essentials(client, home, platform), passed, own], platform);
+  const basic = pick(client, (name) => SYSTEM.test(name) || routes(name));
+  const inherited = inheritedVariables(client, inherit ? ['*'] : [], platform);
+  const env = merge([essentials(client, home, platform), basic, inherited, own], platform);
   return { env, telling: pick(env, (name) => (inherit ? !NOISE.test(name) : routes(name))) };
 }

@@ -1,6 +1,6 @@
 /** Adds, replaces and removes one member in the style of its surroundings. Removing undoes adding, to the byte. */
 import { stringifyExact } from '../system/exact-json';
-import type { Container, Member } from './jsonc-scan';
+import { type Container, locate, type Member, rootOf } from './jsonc-scan';
 
 const BREAK = /\r\n?|\n/;
 
@@ -86,4 +86,20 @@ export function removeMember(text: string, parent: Container, member: Member): s
 
   const comma = parent.members[parent.members.indexOf(member) - 1]?.comma;
   return member.comma === undefined && comma !== undefined ? splice(result, comma, comma + 1) : result;
+}
+
+/** `path` must lead to a property. */
+export function renameKey(text: string, path: string[], to: string): string {
+  const root = rootOf(text) ?? 0;
+  const { start, valueStart } = locate(
+    text,
+    { key: '', start: root, valueStart: root, end: text.length },
+    path,
+  );
+  return splice(
+    text,
+    start,
+    valueStart,
+    text.slice(start, valueStart).replace(/^"(\\.|[^"])*"/, () => JSON.stringify(to)),
+  );
 }

@@ -68,6 +68,13 @@ export function memberOf(container: Container | undefined, key: string | number)
   return container?.members.findLast((member) => member.key === key);
 }
 
+/** The deepest member on `path` that the text has. */
+export function locate(text: string, from: Member, path: readonly (string | number)[]): Member {
+  const [key, ...rest] = path;
+  const member = key === undefined ? undefined : memberOf(containerAt(text, from.valueStart), key);
+  return member ? locate(text, member, rest) : from;
+}
+
 /** A function from an offset to its line, counted from 1. */
 export function lineFinder(text: string): (offset: number) => number {
   const breaks = Array.from(text.matchAll(/\r\n?|\n/g), (match) => match.index);

@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from '../system/json';
 import { codeOf, messageOf, Problem } from '../system/problem';
 import type { Config, ConfiguredServer } from './config';
 import { editJsonc, type JsonPath, parseJsonc, valueAt } from './jsonc';
-import { containerAt, lineFinder, type Member, memberOf, rootOf } from './jsonc-scan';
+import { containerAt, lineFinder, locate, type Member, rootOf } from './jsonc-scan';
 import { type Settings, settingsSchema } from './schema';
 import { checkEntry, faultsOf, nameFault } from './validate';
 
@@ -24,15 +24,11 @@ export function sectionsOf(data: unknown): string[][] {
   return SECTIONS.filter((path) => valueAt(data, path) != null && !(nested && path.join() === 'mcp'));
 }
 
+/** Zed's `timeout` is in seconds. */
+export const countsSeconds = (path: string[]): boolean => path[0] === 'context_servers';
+
 export function emptyConfig(missing: boolean): Config {
   return { servers: new Map(), settings: settingsSchema.parse({}), problems: [], missing };
-}
-
-/** The deepest member on `path` that the text has. */
-function locate(text: string, from: Member, path: JsonPath): Member {
-  const [key, ...rest] = path;
-  const member = key === undefined ? undefined : memberOf(containerAt(text, from.valueStart), key);
-  return member ? locate(text, member, rest) : from;
 }
 
 /** A bad setting gives way to its default, except that a mistyped safeguard is taken as switched on. */
@@ -95,7 +91,7 @@ export function parseConfig(text: string, file: string): Config {
       else
         config.servers.set(
           name,
-          readServer(name, member, valueAt(data, [...section, name]), section[0] === 'context_servers'),
+          readServer(name, member, valueAt(data, [...section, name]), countsSeconds(section)),
         );
     }
   }

@@ -1,8 +1,8 @@
 /** Turns an entry as any common AI tool spells it into our spelling. What it does not know, it keeps. */
-import { parseArgsStringToArgv } from 'string-argv';
 import { BigInteger } from '../system/exact-json';
 import { isObject, type JsonObject } from '../system/json';
 import { mapStrings } from './variables';
+import { splitWords } from './words';
 
 const ALIASES: Record<string, string[]> = {
   url: ['serverUrl', 'httpUrl', 'uri'],
@@ -56,9 +56,9 @@ function flattenCommand(entry: JsonObject): void {
     Object.assign(entry, rest, { command: path });
   } else if (Array.isArray(command)) {
     Object.assign(entry, { command: command[0], args: [...command.slice(1), ...given] });
-  } else if (typeof command === 'string' && !given.length && /^[\w.-]+ +\S/.test(command)) {
+  } else if (typeof command === 'string' && !given.length && /^[\w.-]+ +[^"'&|;<>]+$/.test(command)) {
     // Cursor takes a whole command line here. A path may hold spaces, so only a bare program name is split off.
-    const [program, ...words] = parseArgsStringToArgv(command);
+    const [program, ...words] = splitWords(command);
     Object.assign(entry, { command: program, args: words });
   }
 }

@@ -5,7 +5,7 @@ import { parse as parseEnvFile } from 'dotenv';
 import { hashOf } from '../system/hash';
 import type { Home } from '../system/home';
 import { credentialsIn } from './credentials';
-import { networkVariables, processEnvironment, withoutPlaceholders } from './environment';
+import { inheritedVariables, networkVariables, processEnvironment, withoutPlaceholders } from './environment';
 import { Expander, type Sources } from './expand';
 import type { Caller, Launch, OpenApiLaunch, RemoteLaunch, StdioLaunch } from './launch';
 import type { Entry } from './schema';
@@ -22,7 +22,8 @@ function resolveProcess(entry: Entry, caller: Caller, home: Home, expander: Expa
   const command = expander.text(entry.command ?? '');
   const args = filled(entry.args ?? [], expander);
   const fromFile = entry.envFile ? parseEnvFile(expander.file(entry.envFile).replace(/^\uFEFF/, '')) : {};
-  const own = { ...fromFile, ...filled(entry.env, expander) };
+  const passed = inheritedVariables(caller.env, entry.passEnv ?? [], expander.platform);
+  const own = { ...passed, ...fromFile, ...filled(entry.env, expander) };
   const folder = entry.share === 'all' ? home.user : (caller.project ?? home.user);
   const ownCwd = entry.cwd ? resolve(folder, expander.text(entry.cwd)) : undefined;
   const cwd = ownCwd ?? folder;

@@ -21,6 +21,7 @@ export const entrySchema = z.looseObject({
   cwd: field(z.string(), "Its working folder. Default: the client's project, else the home folder."),
   env: field(textMap, 'Variables for the server. Write secrets as ${secret:NAME}.'),
   envFile: field(z.string(), 'A .env file with more variables.'),
+  passEnv: field(names, "The client's variables to pass on when they are set; * matches any text."),
   inheritEnv: field(z.boolean(), "Pass on the client's whole environment."),
 
   url: field(z.string(), 'The address of a remote server.'),
@@ -82,6 +83,26 @@ export const settingsSchema = z.looseObject({
   logLevel: setting(z.enum(['error', 'warn', 'info', 'debug']), 'info', 'How much the hub logs.'),
   logFile: field(z.string(), 'Where the hub logs. Default: logs/hub.log in META_MCP_HOME.'),
   catalogs: setting(names, [], 'GitHub repositories (owner/name) or registry addresses to search too.'),
+  catalogSources: z.prefault(
+    z.looseObject({
+      github: setting(
+        z.string(),
+        'https://api.mcp.github.com',
+        "GitHub's MCP registry; empty to leave it out.",
+      ),
+      official: setting(
+        z.string(),
+        'https://registry.modelcontextprotocol.io',
+        'The official MCP Registry; empty to leave it out.',
+      ),
+      githubApi: setting(
+        z.string(),
+        'https://api.github.com',
+        'The GitHub API through which repositories are read.',
+      ),
+    }),
+    {},
+  ),
   generate: z.prefault(
     z.looseObject({
       auto: setting(z.boolean(), false, 'Regenerate typed APIs when the config or a tool list changes.'),

@@ -37,21 +37,34 @@ export interface InstallPlan {
   inputs: CatalogInput[];
   /** The exact command line or address, with secrets as `${secret:NAME}`. */
   launch: string;
+  /** The catalog that it comes from. */
+  source: string;
 }
 
-interface Choice {
+interface Reach {
+  githubToken?: string;
+  /** Repositories or registries to read besides those in the settings. */
+  sources?: string[];
+  /** Answer at once from the built-in list and the cache. */
+  offline?: boolean;
+  /** Ask the sources even if the cache is recent. */
+  refresh?: boolean;
+}
+
+interface Choice extends Reach {
   id: string;
   name?: string;
   values?: Record<string, string>;
-  githubToken?: string;
 }
 
 export interface CatalogOperations {
-  /** `offline` answers at once from the built-in list and the cache. */
-  'catalog.search'(input: { query?: string; limit?: number; offline?: boolean; githubToken?: string }): {
+  'catalog.search'(input: Reach & { query?: string; limit?: number }): {
     items: CatalogItem[];
+    /** How many matched, before `limit`. */
+    total: number;
     sources: CatalogSourceState[];
   };
   'catalog.plan'(input: Choice): InstallPlan;
-  'catalog.install'(input: Choice): { name: string };
+  /** With the `launch` that the user was shown for these values, refuses to install anything else. */
+  'catalog.install'(input: Choice & { launch?: string }): { name: string };
 }

@@ -1,0 +1,4 @@
+import type { Command } from '../command';
+import { switchCommand } from '../switch-servers';
+
+export const command: Command = switchCommand(false);

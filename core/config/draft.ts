@@ -1,0 +1,79 @@
+/** Turns a command line, an address or a document's path into an entry. */
+import { statSync } from 'node:fs';
+import { resolve, win32 } from 'node:path';
+import { packageOf } from '../catalog/package-of';
+import { expandTilde } from '../system/home';
+import { Problem } from '../system/problem';
+import type { Entry } from './schema';
+import { splitWords } from './words';
+
+export interface Place {
+  cwd: string;
+  userHome: string;
+}
+
+const DOCUMENT = /\.(json|ya?ml)$/i;
+const DOCUMENT_ADDRESS = /\.(json|ya?ml)$|\/(openapi|swagger|api-docs)\/?$/i;
+const FILLER =
+  /^(mcp|server|servers|api|www|app|openapi|swagger|index|main|dist|build|src|cli|bin|com|io|js|py|ts|mjs|cjs|json|ya?ml|exe|v?\d+)$/;
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** The server will run in other folders than this one, so a file here is named by its whole path. */
+const anchored = (word: string, cwd: string): string =>
+  /[/\\]|\.([cm]?[jt]s|py|rb|jar|sh|php)$/.test(word) && isFile(resolve(cwd, word))
+    ? resolve(cwd, word)
+    : word;
+
+/** Leading `NAME=value` words are variables, as in a shell. */
+export function entryFromWords(words: string[], cwd: string): Entry {
+  const start = words.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
+  const [command, ...args] = start < 0 ? [] : words.slice(start).map((word) => anchored(word, cwd));
+  if (!command) throw new Problem('usage', 'Give a command, an address, an OpenAPI document or a snippet.');
+  const env = Object.fromEntries(words.slice(0, start).map((word) => word.split(/=(.*)/s, 2)));
+  return { command, ...(args.length && { args }), ...(start && { env }) };
+}
+
+export function entryFromText(text: string, { cwd, userHome }: Place): Entry {
+  const line = text
+    .replace(/[\\`^]\r?\n/g, ' ')
+    .trim()
+    .replace(/^\$ +/, '');
+  if (/^[a-z]+:\/\/\S+$/i.test(line))
+    return DOCUMENT_ADDRESS.test(line.replace(/[?#].*/, '')) ? { openapi: line } : { url: line };
+  const file = resolve(cwd, expandTilde(line, userHome));
+  if (isFile(file) && DOCUMENT.test(line)) return { openapi: file };
+  if (isFile(file) && /[/\\]/.test(line)) return { command: file };
+  const words = splitWords(line);
+  if (words.length === 1 && DOCUMENT.test(line))
+    throw new Problem('missing-file', `There is no file ${file}.`);
+  return entryFromWords(words, cwd);
+}
+
+/** A short name from a package, path or host: `memory` for `@modelcontextprotocol/server-memory`. */
+export function shortName(path: string): string {
+  const names = path
+    .toLowerCase()
+    .split(/[/\\]/)
+    .map((part) =>
+      part
+        .split(/[^a-z\d]+/)
+        .filter((word) => word && !FILLER.test(word))
+        .join('-'),
+    );
+  return names.findLast(Boolean)?.slice(0, 60) ?? 'server';
+}
+
+export function suggestName(entry: Entry): string {
+  const address = entry.url ?? entry.openapi;
+  if (address && /^https?:/.test(address) && URL.canParse(address))
+    return shortName(new URL(address).hostname.replace(/\.[a-z]+$/, ''));
+  const script = entry.args?.find((arg) => win32.isAbsolute(arg) && /\.\w+$/.test(arg));
+  return shortName(address ?? packageOf(entry)?.replace(/^\w+:/, '') ?? script ?? entry.command ?? '');
+}

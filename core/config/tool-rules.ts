@@ -1,0 +1,68 @@
+import type { Input } from '../control/api';
+import type { Home } from '../system/home';
+import type { JsonObject } from '../system/json';
+import { matchesAny } from '../system/patterns';
+import { Problem } from '../system/problem';
+import { editConfig, validEntry } from './edit';
+import { valueAt } from './jsonc';
+import { changeFields } from './servers';
+
+/** The list with `name` in it or out of it. A pattern that covers other tools too is the user's to change. */
+function listWith(
+  list: string[] | undefined,
+  name: string,
+  wanted: boolean,
+  field: string,
+): string[] | undefined {
+  if (wanted) return matchesAny(list, name) ? list : [...(list ?? []), name];
+  const rest = list?.filter((other) => other !== name) ?? [];
+  const pattern = rest.find((other) => matchesAny([other], name));
+  if (pattern)
+    throw new Problem(
+      'pattern',
+      `"${name}" falls under "${pattern}" in "${field}". Change that pattern in servers.json.`,
+    );
+  return rest.length ? rest : undefined;
+}
+
+/** Sets whether one tool is off, asks first, is listed directly or is shown to code mode. */
+export function setTool(
+  home: Home,
+  { server, tool, policy, exposed, inline }: Input<'config.setTool'>,
+): Promise<void> {
+  return editConfig(home, (config) => {
+    const entry = validEntry(server, config.normalized(server));
+    const changes: JsonObject = {};
+    const put = (
+      field: 'enabledTools' | 'disabledTools' | 'ask' | 'allow' | 'expose',
+      wanted: boolean,
+    ): void => {
+      const list = listWith(entry[field], tool, wanted, field);
+      if (list?.length !== entry[field]?.length) changes[field] = list ?? null;
+    };
+    if (policy) put('disabledTools', policy === 'off');
+    if (policy && policy !== 'off') {
+      if (entry.enabledTools) put('enabledTools', true);
+      put('ask', policy === 'ask');
+      // Asking wins, so a pattern in `allow` may stay.
+      if (
+        policy === 'allow' ||
+        !matchesAny(
+          entry.allow?.filter((other) => other !== tool),
+          tool,
+        )
+      )
+        put('allow', policy === 'allow');
+    }
+    if (exposed !== undefined) put('expose', exposed);
+    changeFields(config, server, changes);
+
+    if (inline === undefined) return;
+    const path = ['settings', 'inlineTools'];
+    const list = valueAt(config.data, path);
+    config.set(
+      path,
+      listWith(Array.isArray(list) ? list.map(String) : [], `${server}/${tool}`, inline, 'inlineTools'),
+    );
+  });
+}
