@@ -98,16 +98,17 @@ export class Draft {
   }
 
   /** The rows of a `pairs` field, or the one row of a `secret` field. The form changes them in place. */
-  pairs({ path, format }: EntryField): Pair[] {
-    let rows = this.#pairs.get(path);
-    if (rows) return rows;
-    const stored = this.#stored(path);
-    rows =
-      format === 'secret'
-        ? [{ key: path.replace(/.*\./, ''), stored: plain(stored), secret: true }]
-        : Object.entries(asObject(stored)).map(([key, value]) => ({ key, stored: plain(value) }));
-    this.#pairs.set(path, rows);
+  pairs(field: EntryField): Pair[] {
+    let rows = this.#pairs.get(field.path);
+    if (!rows) this.#pairs.set(field.path, (rows = this.#storedPairs(field)));
     return rows;
+  }
+
+  #storedPairs({ path, format }: EntryField): Pair[] {
+    const stored = this.#stored(path);
+    return format === 'secret'
+      ? [{ key: path.replace(/.*\./, ''), stored: plain(stored), secret: true }]
+      : Object.entries(asObject(stored)).map(([key, value]) => ({ key, stored: plain(value) }));
   }
 
   /** `owner` is the server's name in the file, if it is there already. */
@@ -132,13 +133,18 @@ export class Draft {
     for (const field of fields) {
       const text = this.#texts.get(field.path);
       if (text !== undefined) put(entry, field.path, toValue(text, field));
-      else if (this.#pairs.has(field.path)) put(entry, field.path, this.#pairsValue(field, keep));
+      else if (this.#rowsChanged(field)) put(entry, field.path, this.#pairsValue(field, keep));
     }
     const changed = Object.keys({ ...this.original, ...entry }).filter(
       (key) => JSON.stringify(entry[key]) !== JSON.stringify(this.original[key]),
     );
     const changes = Object.fromEntries(changed.map((key) => [key, entry[key] ?? null]));
     return { entry, changes, secrets: Object.fromEntries(secrets) };
+  }
+
+  #rowsChanged(field: EntryField): boolean {
+    const rows = this.#pairs.get(field.path);
+    return !!rows && JSON.stringify(rows) !== JSON.stringify(this.#storedPairs(field));
   }
 
   #pairsValue(field: EntryField, keep: Keep): unknown {

@@ -1,0 +1,77 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { argumentsOf, parametersOf } from '../../media/tools/parameters';
+
+const schema = {
+  type: 'object',
+  required: ['id'],
+  properties: {
+    note: { anyOf: [{ type: 'string' }, { type: 'null' }], default: 'none', description: 'Why' },
+    id: { type: ['integer', 'null'] },
+    state: { $ref: '#/$defs/state' },
+    draft: { type: 'boolean' },
+    items: { type: 'array', items: { type: 'object', properties: { name: { type: 'string' } } } },
+    loop: { $ref: '#/properties/loop' },
+  },
+  $defs: { state: { enum: ['open', 2] } },
+};
+
+test('each parameter gets the simplest field that can hold it, required ones first', () => {
+  expect(parametersOf(schema)).toMatchObject([
+    { name: 'id', kind: 'number', required: true },
+    { name: 'note', kind: 'text', placeholder: 'none', description: 'Why' },
+    { name: 'state', kind: 'choice', choices: ['"open"', '2'] },
+    { name: 'draft', kind: 'choice', choices: ['true', 'false'] },
+    { name: 'items', kind: 'json', placeholder: '[{"name": "…"}]' },
+    { name: 'loop', kind: 'json' },
+  ]);
+});
+
+test('arguments keep every digit, leave out empty fields, and name the field that is wrong', () => {
+  const json = (values) => argumentsOf(parametersOf(schema), new Map(Object.entries(values)));
+  expect(json({ id: '9007199254740993', note: '', draft: 'false' })).toBe(
+    '{\n  "id": 9007199254740993,\n  "draft": false\n}',
+  );
+  expect(() => json({ id: '1,5' })).toThrow('id must be a number');
+  expect(() => json({ items: '1, "id": 2' })).toThrow('items must be JSON');
+});
+
+test('any name and text arrive as typed', () => {
+  const name = fc.oneof(fc.string(), fc.constantFrom('__proto__', 'constructor'));
+  fc.assert(
+    fc.property(name, fc.string({ minLength: 1, unit: 'binary' }), (name, text) => {
+      const parameters = parametersOf({ properties: { [name]: { type: 'string' } } });
+      expect(Object.entries(JSON.parse(argumentsOf(parameters, new Map([[name, text]]))))).toEqual([
+        [name, text],
+      ]);
+    }),
+  );
+});
+
+test('a schema of any shape gives a form', () => {
+  const keyword = fc.constantFrom(
+    'type',
+    'properties',
+    'items',
+    'anyOf',
+    'allOf',
+    '$ref',
+    'enum',
+    'required',
+    'default',
+  );
+  const leaf = fc.constantFrom('object', 'array', '#', '#/properties/items', '#/constructor', null, 3);
+  const { node } = fc.letrec((tie) => ({
+    node: fc.oneof(
+      { maxDepth: 4 },
+      leaf,
+      fc.array(tie('node'), { maxLength: 2 }),
+      fc.dictionary(keyword, tie('node'), { maxKeys: 4 }),
+    ),
+  }));
+  fc.assert(
+    fc.property(node, (property) => {
+      expect(parametersOf({ properties: { items: property } }).map(({ name }) => name)).toEqual(['items']);
+    }),
+  );
+});
