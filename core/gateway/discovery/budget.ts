@@ -1,5 +1,5 @@
 /** Characters in a reply: below what the strictest common client lets through (25,000 tokens). */
-export const MAX_REPLY = 64_000;
+export const MAX_REPLY = 60_000;
 
 /** The texts of as many leading items as fit in `length` characters. Later items are never rendered. */
 export function fitting<T>(items: readonly T[], length: number, render: (item: T) => string): string[] {

@@ -9,10 +9,15 @@ import { counted, fitting, MAX_REPLY } from './budget';
 import { troubleOf } from './server-facts';
 import { observedLine, summaryLine } from './tool-text';
 
-/** Characters up to which a server's tools come in full without being named. */
+// Limits in characters. Up to SMALL, a server's tools come in full without being named.
 const SMALL = 8000;
-const SUMMARY_LENGTH = 24_000;
-const INSTRUCTIONS_LENGTH = 8000;
+const SUMMARY = 32_000;
+const SAMPLE = 8000;
+const INSTRUCTIONS = 6000;
+const OBSERVED = 2000;
+/** An original cannot be shortened, and the client decides whether it can take one this large. */
+const ONE_ORIGINAL = 200_000;
+const MAX_WRONG_NAMES = 5;
 
 export interface ServerToolsRequest {
   server_name: string;
@@ -24,59 +29,60 @@ export interface ServerToolsRequest {
 export async function getServerTools(session: Session, request: ServerToolsRequest): Promise<string> {
   const server = session.server(request.server_name);
   const listing = server.listing() ?? (await server.indexed());
-  const named = Boolean(request.tools?.length);
-  const { tools, notes } = named ? pick(server, listing, request.tools ?? []) : { ...listing, notes: [] };
+  const names = request.tools ?? [];
+  const { tools, notes } = names.length ? pick(server, listing, names) : { tools: listing.tools, notes: [] };
+  const reply = (lines: string[]): string =>
+    [...heading(session, server, listing), ...lines, ...notes].join('\n');
+  if (request.summary_only && !names.length) return reply(summary(server, tools));
+
   const json = request.format === 'json';
   const inFull = (tool: Tool): string =>
     json
       ? stringifyExact(tool)
-      : describeTool(server.name, tool) + observedLine(session, server.name, tool, 2000);
-
-  const texts = request.summary_only ? [] : fitting(tools, named || json ? MAX_REPLY : SMALL, inFull);
-  const complete = texts.length === tools.length && !request.summary_only;
-  if (named && !request.summary_only && !complete) {
-    const [first] = tools;
-    if (!texts.length && first) {
-      notes.push(
-        `The definition of ${addressOf(server.name, first)} is too large for JSON, so this is its type.`,
-      );
-      return [describeTool(server.name, first), ...notes, ...leftOut(tools.slice(1))].join('\n');
-    }
-    notes.push(...leftOut(tools.slice(texts.length)));
+      : describeTool(server.name, tool) + observedLine(session, server.name, tool, OBSERVED);
+  let texts = fitting(tools, names.length || json ? MAX_REPLY : SMALL, inFull);
+  if (texts.length < tools.length) {
+    if (!names.length) return reply(summary(server, tools));
+    if (!texts.length) texts = fitting(tools.slice(0, 1), ONE_ORIGINAL, inFull);
+    notes.push(...leftOut(tools.slice(texts.length), texts.length > 0));
   }
-  const summarised = request.summary_only || (!named && !complete);
   // JSON stands alone where it can, so that a program can parse the reply.
-  if (json && !summarised) return [`[${texts.join(',\n')}]`, ...notes].join('\n');
-  return [
-    ...heading(session, server, listing),
-    ...(summarised ? summary(server, tools) : texts),
-    ...notes,
-  ].join('\n');
+  return json ? [`[${texts.join(',\n')}]`, ...notes].join('\n') : reply(texts);
 }
 
 function heading(session: Session, server: Server, { tools, about }: Listing): string[] {
   const trouble = troubleOf(session, server);
-  const instructions = commentLines(about.instructions, INSTRUCTIONS_LENGTH);
+  const instructions = commentLines(about.instructions, INSTRUCTIONS);
   return [
     `${safeName(server.name)} has ${counted(tools.length, 'tool')}.${trouble ? ` [${trouble}]` : ''}`,
     ...(instructions.length ? ['Its instructions:', ...instructions] : []),
   ];
 }
 
-/** A line a tool; for a very long list, names alone; and beyond that, as many names as fit. */
-function summary(server: Server, tools: Tool[]): string[] {
+/** A line a tool, shorter for a long list, then names alone. Of thousands, only the first are worth their tokens. */
+function summary({ name }: Server, tools: Tool[]): string[] {
   if (!tools.length) return [];
-  let lines = fitting(tools, SUMMARY_LENGTH, (tool) => summaryLine(server.name, tool));
-  if (lines.length < tools.length)
-    lines = fitting(tools, SUMMARY_LENGTH, (tool) => addressOf(server.name, tool));
-  const hidden = tools.length - lines.length;
-  if (hidden) lines.push(`…and ${hidden} more. Find them with search_tools and this server_name.`);
-  return [...lines, 'For parameters, pass tools: [names].'];
+  const address = (tool: Tool): string => addressOf(name, tool);
+  const styles = [
+    (tool: Tool) => summaryLine(name, tool, 80),
+    (tool: Tool) => summaryLine(name, tool, 40),
+    address,
+  ];
+  for (const style of styles) {
+    const lines = fitting(tools, SUMMARY, style);
+    if (lines.length === tools.length) return [...lines, 'For parameters, pass tools: [names].'];
+  }
+  const lines = fitting(tools, SAMPLE, address);
+  return [
+    ...lines,
+    `…and ${tools.length - lines.length} more. Find them with search_tools and this server_name.`,
+  ];
 }
 
-function leftOut(tools: Tool[]): string[] {
+function leftOut(tools: Tool[], othersFit: boolean): string[] {
+  if (!tools.length) return [];
   const names = clip(literal(tools.map((tool) => tool.name)), 2000);
-  return tools.length ? [`Too much for one reply. Ask again for ${names}.`] : [];
+  return [`Too much for one reply. Ask again for ${names}${othersFit ? '' : ', without format: "json"'}.`];
 }
 
 /** The named tools, and a note for each name that is wrong. */
@@ -91,7 +97,7 @@ function pick(server: Server, listing: Listing, names: string[]): { tools: Tool[
     if (tool) tools.add(tool);
     else unknown.push(bare);
   }
-  const notes = unknown.slice(0, 10).map((name) => {
+  const notes = unknown.slice(0, MAX_WRONG_NAMES).map((name) => {
     const meant = byName.get(nearest(name, byName.keys()) ?? '');
     const next = meant
       ? `The nearest is:\n${signatureOf(server.name, meant)}`

@@ -1,18 +1,19 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ToolHit } from '../../control/contract/gateway';
-import { Problem } from '../../system/problem';
-import { signatureOf, summaryOf } from '../../tools/render/signature';
-import { safeName } from '../../tools/render/text';
+import { messageOf, Problem } from '../../system/problem';
+import { summaryOf } from '../../tools/render/signature';
+import { clip, oneLine } from '../../tools/render/text';
+import type { Source } from '../../tools/search/combined-index';
 import { rank, type Match } from '../../tools/search/rank';
 import type { Server, Session } from '../session';
-import { fitting } from './budget';
-import { troubleOf } from './server-facts';
-import { observedLine, summaryLine } from './tool-text';
+import { matchLines, troubleLines } from './search-reply';
 
 const INDEX_WAIT = 3000;
+const RERANK_WAIT = 2000;
 const DEFAULT_LIMIT = 15;
 const MAX_LIMIT = 50;
-const SIGNATURES = 5;
+/** Results from built-in servers, while the user's own have matches too. */
+const MAX_BUILT_IN = 4;
 
 export interface SearchRequest {
   query: string;
@@ -22,57 +23,78 @@ export interface SearchRequest {
 
 export async function searchTools(
   session: Session,
-  request: SearchRequest,
+  { query, server_name: only, limit = DEFAULT_LIMIT }: SearchRequest,
 ): Promise<{ hits: ToolHit[]; text: string }> {
-  if (!request.query.trim()) {
+  if (!query.trim()) {
     throw new Problem(
       'invalid-arguments',
       'The query is empty. Say what you want to do, or use list_servers.',
     );
   }
-  const servers = request.server_name ? [session.server(request.server_name)] : session.servers();
-  if (request.server_name) await servers[0]?.indexed();
-  else await waitBriefly(servers);
+  const servers = only ? [session.server(only)] : session.servers();
+  const pending = servers.filter((server) => !server.listing());
+  await (only ? pending[0]?.indexed() : Promise.all(pending.map(waitBriefly)));
 
-  const sources = servers.flatMap((server) => {
+  const sources: Source[] = [];
+  for (const server of servers) {
     const listing = server.listing();
-    return listing ? [{ name: server.name, builtIn: server.builtIn, entry: server.entry, listing }] : [];
-  });
-  const limit = Math.min(Math.max(Math.floor(request.limit ?? DEFAULT_LIMIT), 1), MAX_LIMIT);
-  const matches = rank(sources, request.query, { limit });
+    if (listing) sources.push({ name: server.name, builtIn: server.builtIn, entry: server.entry, listing });
+  }
+  let ranked = rank(sources, query, (server, tool) => session.callCount(server, tool));
+  const notes: string[] = [];
+  const model = session.settings.ai.embeddingModel;
+  if (model) {
+    ranked = await rerankInTime(session, model, query, ranked, sources).catch((error: unknown) => {
+      notes.push(
+        `Ranked by words alone, without embeddings: ${clip(oneLine(session.mask(messageOf(error))), 400)}`,
+      );
+      return ranked;
+    });
+  }
+  const count = Math.min(Math.max(Math.floor(limit), 1), MAX_LIMIT);
+  const matches = withFewBuiltIns(ranked, sources).slice(0, count);
 
-  const lines = matches.map((match, place) =>
-    place < SIGNATURES ? signatureLines(session, match) : summaryLine(match.server, match.tool),
-  );
-  if (!matches.length) lines.push('No tool matches. Try other words, or list_servers and get_server_tools.');
   return {
     hits: matches.map(({ server, tool }) => ({ server, name: tool.name, summary: summaryOf(tool) })),
-    text: [...lines, ...troubleLines(session, servers, matches)].join('\n'),
+    text: [...matchLines(session, matches), ...troubleLines(session, servers, matches), ...notes].join('\n'),
   };
 }
 
-async function waitBriefly(servers: Server[]): Promise<void> {
-  const pending = servers.filter((server) => !server.listing());
-  if (!pending.length) return;
-  const settled = Promise.allSettled(pending.map((server) => server.indexed()));
-  await Promise.race([settled, delay(INDEX_WAIT, undefined, { ref: false })]);
+const waits = new WeakMap<Server, Promise<unknown>>();
+
+/** Searches share one wait for a server, so one that hangs does not delay each of them. */
+function waitBriefly(server: Server): Promise<unknown> {
+  let wait = waits.get(server);
+  if (!wait) {
+    wait = Promise.race([server.indexed().catch(() => {}), delay(INDEX_WAIT, undefined, { ref: false })]);
+    waits.set(server, wait);
+  }
+  return wait;
 }
 
-function signatureLines(session: Session, { server, tool }: Match): string {
-  const summary = summaryOf(tool, 200);
-  return signatureOf(server, tool) + (summary && ` - ${summary}`) + observedLine(session, server, tool, 300);
+async function rerankInTime(
+  session: Session,
+  model: string,
+  query: string,
+  matches: Match[],
+  sources: Source[],
+): Promise<Match[]> {
+  const [{ endpointOf }, { rerank }] = await Promise.all([
+    import('../../ai/endpoint'),
+    import('../../tools/search/rerank'),
+  ]);
+  const endpoint = endpointOf(session.settings.ai, session, session.home);
+  const reranked = await Promise.race([
+    rerank({ endpoint, model }, session.mask(query), matches, sources),
+    delay(RERANK_WAIT, undefined, { ref: false }),
+  ]);
+  if (!reranked) throw new Problem('ai-endpoint', `The endpoint took more than ${RERANK_WAIT / 1000} s.`);
+  return reranked;
 }
 
-/** Names each server that could not be searched, and each that has a match but is in trouble. */
-function troubleLines(session: Session, servers: Server[], matches: Match[]): string[] {
-  const troubled = servers.filter(
-    (server) =>
-      !server.listing() || (matches.some((match) => match.server === server.name) && server.trouble()),
-  );
-  const lines = fitting(troubled, 4000, (server) => {
-    const label = server.listing() ? 'Server' : 'Not searched:';
-    return `${label} ${safeName(server.name)} [${troubleOf(session, server)}]`;
-  });
-  const hidden = troubled.length - lines.length;
-  return hidden ? [...lines, `…and ${hidden} more servers in trouble; see list_servers.`] : lines;
+function withFewBuiltIns(matches: Match[], sources: Source[]): Match[] {
+  const names = new Set(sources.filter((source) => source.builtIn).map((source) => source.name));
+  const builtIn = matches.filter((match) => names.has(match.server));
+  const surplus = new Set(builtIn.length < matches.length ? builtIn.slice(MAX_BUILT_IN) : []);
+  return matches.filter((match) => !surplus.has(match));
 }

@@ -1,11 +1,15 @@
-import { stem } from 'porter2';
-import type { Listing } from '../../gateway/session';
 import type { Tool } from '../../protocol/mcp';
+import { findCandidates } from './candidates';
+import { CombinedIndex, type Source } from './combined-index';
+import { fitTo } from './fit';
+import { readQuery } from './query';
+import { WEIGHTS } from './weights';
 
-export interface Source {
-  name: string;
-  listing: Listing;
-}
+/** How many of the tools that match best by words are looked at more closely. */
+const CANDIDATES = 120;
+/** Use counts up to this many doublings, so that a habit settles close cases only. */
+const MAX_DOUBLINGS = 5;
+const MAX_REPEATS = 10;
 
 export interface Match {
   server: string;
@@ -13,46 +17,41 @@ export interface Match {
   score: number;
 }
 
-const segments = new WeakMap<Listing, Map<string, Map<Tool, number>>>();
+type CallCount = (server: string, tool: string) => number;
 
-function termsOf(text: unknown): string[] {
-  const spaced = typeof text === 'string' ? text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2') : '';
-  return (spaced.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).map((word) => stem(word));
+/** The tools that may serve a query, best first. */
+export function rank(sources: Source[], text: string, callCount: CallCount = () => 0): Match[] {
+  const index = new CombinedIndex(sources);
+  const query = readQuery(text, index);
+  const fit = fitTo(query);
+  const matches = findCandidates(index, query.concepts, CANDIDATES).map((candidate) => {
+    const { name, builtIn } = candidate.part.source;
+    return { server: name, tool: candidate.tool, score: fit(candidate) * (builtIn ? WEIGHTS.builtIn : 1) };
+  });
+  favourUsed(matches, callCount);
+  favourVariety(matches.sort(bestFirst));
+  return matches.sort(bestFirst);
 }
 
-function segmentOf({ listing }: Source): Map<string, Map<Tool, number>> {
-  let segment = segments.get(listing);
-  if (segment) return segment;
-  segments.set(listing, (segment = new Map()));
-  for (const tool of listing.tools) {
-    for (const [text, weight, usual] of [
-      [tool.name, 2, 3],
-      [tool.description, 1, 30],
-    ] as const) {
-      const terms = termsOf(text);
-      for (const term of terms) {
-        const postings = segment.get(term) ?? new Map<Tool, number>();
-        postings.set(tool, (postings.get(tool) ?? 0) + weight / (0.25 + (0.75 * terms.length) / usual));
-        segment.set(term, postings);
-      }
-    }
+export const bestFirst = (a: Match, b: Match): number => b.score - a.score;
+
+function favourUsed(matches: Match[], callCount: CallCount): void {
+  const doublings = (calls = 0): number => Math.min(Math.log2(1 + calls), MAX_DOUBLINGS);
+  const byServer = new Map<string, number>();
+  for (const match of matches) {
+    const calls = callCount(match.server, match.tool.name);
+    byServer.set(match.server, (byServer.get(match.server) ?? 0) + calls);
+    match.score *= 1 + WEIGHTS.toolUse * doublings(calls);
   }
-  return segment;
+  for (const match of matches) match.score *= 1 + WEIGHTS.serverUse * doublings(byServer.get(match.server));
 }
 
-/** The best matches by BM25F, best first. */
-export function rank(sources: Source[], query: string, { limit }: { limit: number }): Match[] {
-  const total = sources.reduce((sum, source) => sum + source.listing.tools.length, 0);
-  const matches = new Map<Tool, Match>();
-  for (const term of new Set(termsOf(query))) {
-    const found = sources.reduce((sum, source) => sum + (segmentOf(source).get(term)?.size ?? 0), 0);
-    const rarity = Math.log(1 + (total - found + 0.5) / (found + 0.5));
-    for (const source of sources) {
-      for (const [tool, frequency] of segmentOf(source).get(term) ?? []) {
-        const score = (matches.get(tool)?.score ?? 0) + (rarity * frequency) / (frequency + 1.2);
-        matches.set(tool, { server: source.name, tool, score });
-      }
-    }
+/** Keeps a large server from filling the reply with its near misses. */
+function favourVariety(matches: Match[]): void {
+  const seen = new Map<string, number>();
+  for (const match of matches) {
+    const repeats = seen.get(match.server) ?? 0;
+    seen.set(match.server, repeats + 1);
+    match.score *= WEIGHTS.variety ** Math.min(repeats, MAX_REPEATS);
   }
-  return [...matches.values()].sort((a, b) => b.score - a.score).slice(0, limit);
 }

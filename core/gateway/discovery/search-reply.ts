@@ -1,0 +1,61 @@
+import type { Tool } from '../../protocol/mcp';
+import { readSchema } from '../../tools/render/read';
+import { commentOf } from '../../tools/render/shape';
+import { signatureOf, summaryOf } from '../../tools/render/signature';
+import { opening, propertyKey, safeName } from '../../tools/render/text';
+import type { Match } from '../../tools/search/rank';
+import type { Server, Session } from '../session';
+import { fitting } from './budget';
+import { troubleOf } from './server-facts';
+import { observedLine, summaryLine } from './tool-text';
+
+/** Characters for the first results, which come as signatures. Space goes where the right tool most likely is. */
+const ROOM = [
+  { signature: 2000, summary: 300, parameters: 500 },
+  { signature: 1200, summary: 200, parameters: 250 },
+  { signature: 900, summary: 140, parameters: 0 },
+  { signature: 900, summary: 100, parameters: 0 },
+  { signature: 900, summary: 100, parameters: 0 },
+];
+const SHORT_SUMMARY = 70;
+
+export function matchLines(session: Session, matches: Match[]): string[] {
+  if (!matches.length) return ['No tool matches. Try other words, or list_servers and get_server_tools.'];
+  const lines = matches.map(({ server, tool }, place) => {
+    const room = ROOM[place];
+    if (!room) return summaryLine(server, tool, SHORT_SUMMARY);
+    const summary = summaryOf(tool, room.summary);
+    return [
+      signatureOf(server, tool, room.signature),
+      summary && ` - ${summary}`,
+      ...(room.parameters ? requiredLines(tool, room.parameters) : []),
+      observedLine(session, server, tool, room.summary * 2),
+    ].join('');
+  });
+  return [...lines, 'For every detail: get_server_tools with tools: [names].'];
+}
+
+/** What the required parameters take, since `id: string` alone leaves a model guessing. */
+function requiredLines(tool: Tool, length: number): string[] {
+  const { shape } = readSchema(tool.inputSchema);
+  const required = shape.kind === 'object' ? shape.fields.filter((field) => field.required) : [];
+  const lines = required.flatMap((field) => {
+    const comment = opening(commentOf(field.shape), 120);
+    return comment ? `\n  // ${propertyKey(field.name)}: ${comment}` : [];
+  });
+  return fitting(lines, length, String);
+}
+
+/** Names each server that could not be searched, and each that has a match but is in trouble. */
+export function troubleLines(session: Session, servers: Server[], matches: Match[]): string[] {
+  const matched = new Set(matches.map((match) => match.server));
+  const troubled = servers.filter(
+    (server) => !server.listing() || (matched.has(server.name) && server.trouble()),
+  );
+  const lines = fitting(troubled, 4000, (server) => {
+    const label = server.listing() ? 'Server' : 'Not searched:';
+    return `${label} ${safeName(server.name)} [${troubleOf(session, server)}]`;
+  });
+  const hidden = troubled.length - lines.length;
+  return hidden ? [...lines, `…and ${hidden} more servers in trouble; see list_servers.`] : lines;
+}

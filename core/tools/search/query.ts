@@ -1,0 +1,102 @@
+import type { CombinedIndex } from './combined-index';
+import { queryWords, type QueryWord } from './query-words';
+import { isNoun, phraseLength, related, verbs, type Intent } from './vocabulary';
+import { WEIGHTS } from './weights';
+import { isPlural, stemOf, STOP_WORDS } from './words';
+
+const MAX_QUERY_LENGTH = 1000;
+const MAX_CONCEPTS = 32;
+/** Words that may stand before the verb and look like one. */
+const PREAMBLE = /^(?:help|try|go)$/;
+const INFLECTED = /(?:[^su]s|[^e]ed|ment|ion)$/;
+/** The part of a verb that may follow its object: "push the meeting back". */
+const PARTICLE = /^(?:back|up|down|off|out|over|away|know)$/;
+
+/** One thing that a query mentions. A tool scores by the best of its terms. */
+export interface Concept {
+  /** Each with how strongly the query asks for it, from 0 to 1. */
+  terms: Map<string, number>;
+  plural: boolean;
+  verb: boolean;
+}
+
+export interface Query {
+  concepts: Concept[];
+  /** What the verb may mean; empty without one. */
+  intents: Set<Intent>;
+  /** What may be a tool's exact name, in lower case. */
+  names: Set<string>;
+}
+
+export function readQuery(whole: string, index: CombinedIndex): Query {
+  const text = whole.trim().slice(0, MAX_QUERY_LENGTH);
+  const words = queryWords(
+    text,
+    (stem) => index.count(stem) + Number(isNoun(stem) || verbs.has(stem) || index.namesServer(stem)),
+  );
+  const verbAt = findVerb(words, index);
+  const stems = words.map(({ word }) => stemOf(word));
+  const concepts = new Map<string, Concept>();
+  let intents = new Set<Intent>();
+
+  const add = (term: string, { word, weight }: QueryWord, verb: boolean): void => {
+    if (concepts.size >= MAX_CONCEPTS || weight <= (concepts.get(term)?.terms.get(term) ?? 0)) return;
+    const terms = alternatives(term, verb);
+    if (term.includes(' ') || !STOP_WORDS.has(word)) terms.set(term, 1);
+    for (const [other, sureness] of terms) terms.set(other, sureness * weight);
+    concepts.set(term, { terms, verb, plural: isPlural(word) });
+  };
+
+  for (let at = 0, length = 1; at < words.length; at += length) {
+    const verb = at === verbAt;
+    length = phraseLength(stems, at, verb ? isVerb : isNoun);
+    const phrase = words.slice(at, at + length);
+    const term = stems.slice(at, at + length).join(' ');
+    const last = phrase.at(-1);
+    if (verb) intents = verbs.get(term)?.intents ?? intents;
+    if (last && (verb || length > 1 || !STOP_WORDS.has(last.word))) add(term, last, verb);
+    for (const part of length > 1 ? phrase : []) {
+      if (STOP_WORDS.has(part.word)) continue;
+      add(stemOf(part.word), { ...part, weight: part.weight * WEIGHTS.phrasePart }, false);
+    }
+  }
+  const identifiers = text.match(/[\w.-]*(?:\w[_-]\w|[a-z][A-Z])[\w-]*/g) ?? [];
+  const names = [text, ...identifiers].map((name) => name.toLowerCase());
+  return { concepts: [...concepts.values()], intents, names: new Set(names) };
+}
+
+const isVerb = (term: string): boolean => verbs.has(term);
+
+/** The other terms that may stand for one, with how surely they do. */
+function alternatives(term: string, verb: boolean): Map<string, number> {
+  const terms = new Map<string, number>();
+  for (const [other, same] of related.get(term) ?? [])
+    terms.set(other, same ? WEIGHTS.synonym : WEIGHTS.suggestion);
+  for (const [other, place] of (verb && verbs.get(term)?.terms) || []) {
+    terms.set(other, Math.max(WEIGHTS.otherVerb ** (place + 1), terms.get(other) ?? 0));
+  }
+  return terms;
+}
+
+/** Where the verb stands, or -1. A particle that stands apart is moved up to it. */
+function findVerb(words: QueryWord[], index: CombinedIndex): number {
+  const stems = words.map(({ word }) => stemOf(word));
+  let passedNoun = false;
+  for (const [at, { word, own }] of words.entries()) {
+    const length = phraseLength(stems, at, isVerb);
+    const term = stems.slice(at, at + length).join(' ');
+    if (own || index.namesServer(term) || (length === 1 && PREAMBLE.test(word))) continue;
+    const common = STOP_WORDS.has(word);
+    const readsAsNoun =
+      phraseLength(stems, at, isNoun) > length ||
+      (length === 1 && !common && INFLECTED.test(word) && word !== stems[at]) ||
+      (passedNoun && (common || isNoun(term)));
+    const particle = words.findIndex(
+      (other, place) => place > at + 1 && PARTICLE.test(other.word) && isVerb(`${term} ${other.word}`),
+    );
+    if (!readsAsNoun && particle > 0) words.splice(at + 1, 0, ...words.splice(particle, 1));
+    if (!readsAsNoun && (particle > 0 || isVerb(term))) return at;
+    passedNoun ||= !common;
+  }
+  return -1;
+}

@@ -1,0 +1,71 @@
+import { OFFICE } from './vocabulary/office';
+import { PRODUCTS } from './vocabulary/products';
+import { SOFTWARE } from './vocabulary/software';
+import { VERBS } from './vocabulary/verbs';
+import { learn } from './words';
+
+// A term is the stem of a word, or the stems of a phrase with spaces between them.
+
+export type Intent = keyof typeof VERBS;
+
+export interface Verb {
+  intents: Set<Intent>;
+  /** What tools call it, each with its place in its line: the usual word comes first. */
+  terms: Map<string, number>;
+}
+
+/** For each term, the terms that mean the same (true) or that it suggests (false). */
+export const related = new Map<string, Map<string, boolean>>();
+export const verbs = new Map<string, Verb>();
+/** The most words of any phrase that starts with a stem. */
+const reach = new Map<string, number>();
+const nouns = new Set<string>();
+
+function termsOf(list: string): string[] {
+  return list.split(',').map((phrase) => {
+    const stems = phrase.trim().split(' ').map(learn);
+    const [first = ''] = stems;
+    if (stems.length > (reach.get(first) ?? 1)) reach.set(first, stems.length);
+    return stems.join(' ');
+  });
+}
+
+function linesOf(text: string): string[][][] {
+  const lines = text.split('\n').filter((line) => line && !line.startsWith('#'));
+  return lines.map((line) => line.split('>').map(termsOf));
+}
+
+for (const [said = [], suggested] of linesOf(SOFTWARE + OFFICE + PRODUCTS)) {
+  for (const term of said) {
+    const others = related.get(term) ?? new Map<string, boolean>();
+    related.set(term, others);
+    nouns.add(term);
+    for (const other of suggested ?? said) {
+      nouns.add(other);
+      if (other !== term) others.set(other, !suggested || others.get(other) === true);
+    }
+  }
+}
+
+for (const intent of ['read', 'create', 'change', 'delete', 'act'] as const) {
+  for (const [said = [], meant = []] of linesOf(VERBS[intent])) {
+    for (const term of said) {
+      const verb: Verb = verbs.get(term) ?? { intents: new Set(), terms: new Map() };
+      verbs.set(term, verb);
+      verb.intents.add(intent);
+      meant.forEach((other, place) => verb.terms.set(other, Math.min(place, verb.terms.get(other) ?? place)));
+    }
+  }
+}
+
+export function isNoun(term: string): boolean {
+  return nouns.has(term);
+}
+
+/** How many stems from `at` on make the longest phrase that `accepts` takes; 1 if there is none. */
+export function phraseLength(stems: string[], at: number, accepts: (term: string) => boolean): number {
+  for (let length = Math.min(reach.get(stems[at] ?? '') ?? 1, stems.length - at); length > 1; length--) {
+    if (accepts(stems.slice(at, at + length).join(' '))) return length;
+  }
+  return 1;
+}

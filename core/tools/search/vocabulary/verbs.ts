@@ -1,0 +1,116 @@
+/**
+ * How people begin a request, by what it does to the world. Each line reads: what people say > what tools say.
+ * These apply only where a word stands as a verb, so "file a bug" creates and "the file" does not.
+ */
+export const VERBS = {
+  read: `
+get, retrieve, fetch, read > get, retrieve, fetch, read
+show, display, view, see, print, give, tell me, let me see, pull up, bring up, look at, dump, output > get, list, read, show, view, retrieve
+grab, pull, obtain, load, gather, collect, access > get, fetch, retrieve, read, take
+open, cat, peek, skim, preview, tail, go through, catch up, catch me up > read, get, open, view
+list, enumerate, ls, browse, inventory > list, get
+what, which, who, whose, when, where, is, are, did, does, has, have, was, were, any, how, why > get, list, search
+check, inspect, examine, review, verify, confirm, look into, find out, figure out, investigate, diagnose, debug > get, check, inspect, status
+describe, explain > describe, explain, get, inspect
+summarize, summarise, recap, digest > summary, get, read
+search, find, look for, look up, lookup, locate, seek, hunt, track down, dig up, discover, grep, spot > search, find, query, lookup, list
+google, research > search, web, research
+query, filter, select > query, search, find, list
+count, how many, tally > count, total, aggregate, stats, list
+compare, diff, contrast > diff, compare
+download, export, dump, save, back up, backup > download, export, get
+scrape, extract, crawl, parse > scrape, extract, fetch
+analyze, analyse, audit, assess, evaluate, score, measure, profile, benchmark, scan > analyze, audit, check, report
+validate, lint, verify, sanity check > validate, lint, check, verify
+watch, monitor, follow, track, keep an eye > watch, monitor, subscribe
+recall, remind me what > search, read, memory
+recommend, suggest > recommend, suggest, search, find
+`,
+  create: `
+draw, paint, render, plot > generate, create, render
+create, make, new, generate, produce > create, add, new, generate
+add, insert, append, put, include, attach, tack on > add, create, insert, append
+open, file, raise, log, report, submit, register, record, enter, lodge > create, add
+start, begin, set up, setup, spin up, stand up, provision, initialize, init, bootstrap, scaffold, build, establish, define, cut, prepare > create, start, init, new
+write, save, store, persist, jot, jot down, write down, note, note down, keep > write, save, create, add, store, put
+draft, compose, write up > draft, create, write
+post, publish, announce, broadcast, share > post, publish, send, create
+send, shoot, fire off, deliver, dispatch, enqueue > send, post
+tell, notify, ping, inform, let know, message, dm, alert, say > send, post, message
+email, mail > send, email
+reply, respond, answer, get back to, write back > reply, respond, comment
+comment, leave, remark, annotate, drop a > add, create, comment
+schedule, book, plan, arrange, reserve, block off, block out > create, schedule, event
+remind > create, reminder, task
+remember, memorize, memorise > add, create, store, memory
+upload, import, ingest, seed, load, populate > upload, import, insert, put, load
+copy, duplicate, clone, replicate, cp > copy, duplicate, clone
+fork > fork
+invite, onboard, enroll, sign up > invite, add, create
+link, connect, relate, associate, tie > link, relation, association, create, add
+react > add, reaction
+take, capture, snap, shoot > take, capture
+install > install, add
+push > push, upload, create
+mkdir, touch > create
+`,
+  change: `
+update, change, modify, edit, alter, amend, revise, adjust, tweak, patch, fix, correct, reword > update, edit, modify, patch, set, change
+set, configure, make, flip, switch, turn, put, give > set, update, configure, edit
+replace, overwrite, rewrite, swap, substitute > replace, update, write, edit
+rename, retitle, relabel > rename, update, move
+move, relocate, transfer, shift, mv, drag > move, transfer, update
+mark, flag, star, pin > mark, update, set, modify
+label, tag, categorize, categorise, classify > label, tag, add, update
+assign, reassign, hand, hand over, delegate, unassign > assign, assignee, update
+close, resolve, finish, complete, tick off, check off, cross off, wrap up, done > close, complete, resolve, update, transition
+reopen > reopen, update, transition
+reschedule, postpone, defer, delay, push back, bring forward, snooze, extend > reschedule, update, move
+increase, decrease, raise, lower, bump, grow, shrink, reduce, boost, scale, resize > scale, resize, update, set, upgrade
+upgrade, downgrade, promote > upgrade, update, promote
+enable, disable, activate, deactivate, turn on, turn off, switch on, switch off, toggle, mute, unmute > enable, disable, toggle, set, update
+prioritize, prioritise, escalate > priority, update
+reorder, sort, rearrange, rank > reorder, sort, move
+merge, land, squash, combine, integrate > merge
+approve, sign off, accept, lgtm, greenlight, okay, authorize > approve, accept, review
+reject, decline, deny, refuse, rsvp > reject, decline, respond
+revert, undo, roll back, rollback, restore, recover, go back to > revert, rollback, undo, restore, reset
+lock, protect, freeze, restrict, prevent > lock, protect
+unlock, unprotect > unlock, unprotect
+grant, allow, permit, whitelist, allowlist, share > grant, add, permission, access, share
+sync, synchronize, refresh, bring up to date > sync, update, refresh
+apply, migrate > apply, migrate
+archive, shelve > archive, update
+`,
+  delete: `
+delete, remove, erase, destroy, rm, del > delete, remove, drop
+drop, discard, trash, bin, scrap, ditch, toss, get rid, throw away, throw out, take down, take off, nuke, kill > delete, remove, drop
+clear, wipe, purge, empty, flush, prune, clean, clean up, cleanup, truncate, evict > clear, purge, delete, clean, remove
+tear down, teardown, decommission, retire, deprovision, uninstall > delete, teardown, uninstall, remove
+forget > delete, remove, memory
+cancel, call off, withdraw, retract, revoke, void > cancel, revoke, delete, remove
+archive, dismiss, hide > archive, dismiss, delete
+unlink, detach, disconnect, unsubscribe, unfollow, kick, ban > remove, delete, disconnect
+`,
+  // These neither read nor edit a record, so they say nothing against a tool of any kind.
+  act: `
+run, execute, exec, invoke, call, perform, eval, evaluate > run, execute, evaluate, exec
+start, launch, trigger, kick off, fire, boot, begin, initiate, play > start, run, trigger, launch
+rerun, re run, retry, redo, try again, restart, reboot, relaunch, bounce, retrigger > retry, rerun, restart
+stop, halt, abort, kill, terminate, cancel, end, quit, exit, interrupt, shut down, shutdown, shut, close > stop, cancel, kill, terminate, close
+pause, suspend, resume, unpause, wake > pause, resume, suspend
+deploy, ship, release, roll out, go live, publish > deploy, release, publish
+go to, goto, visit, navigate, browse to, head to, open, load, reload > navigate, open
+click, tap, press, hit > click, tap, press
+type, enter, input, fill, fill in, fill out, key in > type, fill, input
+pick, choose, select, switch to > select, switch, choose
+wait, hold off, hold on, sleep, poll, await, block until > wait
+scroll, swipe > scroll, swipe
+convert, transform, turn into, translate > convert, transform, translate
+calculate, compute, work out, estimate > calculate, compute
+simulate, emulate, mimic, pretend, throttle, spoof, mock > emulate, simulate
+connect, log in, login, sign in, authenticate > connect, login, authenticate
+ask > ask, query, answer
+think, reason, ponder, brainstorm, deliberate > think, reason
+`,
+};

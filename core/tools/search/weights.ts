@@ -1,0 +1,56 @@
+/** Every number that decides the order of results. The search benchmark switches them off one by one. */
+export const WEIGHTS = {
+  // What a word counts for in each field of a tool.
+  name: 2.3,
+  title: 1,
+  firstSentence: 1.5,
+  description: 0.5,
+  parameterName: 0.4,
+  parameterChoice: 0.8,
+  parameterText: 0.15,
+  /** A word inside a known phrase: a pull request is hardly a request. */
+  phrasePart: 0.5,
+  /** BM25's b and k1. */
+  lengthBias: 0.6,
+  saturation: 1.5,
+
+  // How surely another word stands for the one that was said.
+  synonym: 0.85,
+  suggestion: 0.6,
+  otherVerb: 0.9,
+  typo: 0.8,
+
+  // What parts of a query count for, beside its plain words.
+  verb: 0.55,
+  /** The asker's own values, and the word for their kind: "url" for an address. */
+  value: 0.25,
+  valueKind: 0.7,
+  /** Words that give a reason or content to pass on. */
+  aside: 0.6,
+
+  // What all tools of a server gain.
+  serverName: 1.2,
+  serverDescription: 0.3,
+  serverInstructions: 0.1,
+  /** From words that many of its tools use. */
+  serverTopic: 0.25,
+
+  // Bonuses, as a share of the score.
+  /** When the query accounts for every word of the tool's name. */
+  coverage: 0.6,
+  /** When both speak of one thing, or both of many. */
+  number: 0.06,
+  /** For each doubling of the calls to the tool, and to its server's candidates. */
+  toolUse: 0.04,
+  serverUse: 0.015,
+  exactName: 3,
+
+  // Factors.
+  /** Reading for writing or the reverse, and deleting when that was not asked for. */
+  oppositeIntent: 0.65,
+  otherIntent: 0.87,
+  deprecated: 0.8,
+  builtIn: 0.75,
+  /** For each better result from the same server. */
+  variety: 0.97,
+};

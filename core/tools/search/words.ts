@@ -1,0 +1,106 @@
+import { stem } from 'porter2';
+
+const MAX_WORD_LENGTH = 40;
+const MAX_KNOWN_WORDS = 200_000;
+const CASE_CHANGE = /(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g;
+const BRAND = /\b[A-Z][a-z]+[A-Z][A-Za-z]*/g;
+/** Scripts that put no space between words. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+/gu;
+
+/** The words of prose, in which "GitHub" is one word although "createIssue" is two. */
+export function proseWords(text: string): string[] {
+  return wordsOf(text.replace(BRAND, (brand) => brand.toLowerCase()));
+}
+
+/** The lower-case words of an identifier. */
+export function wordsOf(text: string): string[] {
+  const spaced = text.replace(CASE_CHANGE, ' ').toLowerCase();
+  if (!/[\u00c0-\u1fff\u2c00-\uffff]/.test(spaced)) return spaced.match(/[a-z\d]+/g) ?? [];
+  const plain = spaced
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize();
+  return plain.replace(UNSPACED, pairsOf).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+}
+
+function pairsOf(run: string): string {
+  const letters = Array.from(run);
+  const pairs = letters.slice(1).map((letter, at) => `${letters[at]}${letter}`);
+  return ` ${pairs.join(' ') || run} `;
+}
+
+/** The words of every listing and of the vocabulary, with their stems: a cache, and what a typo may have meant. */
+const known = new Map([
+  // The stemmer would take these for forms of another word, or miss that they are.
+  ['settings', 'settings'],
+  ['setting', 'settings'],
+  ['directions', 'directions'],
+  ['marketing', 'marketing'],
+  ['booking', 'booking'],
+  ['customer', 'customer'],
+  ['customers', 'customer'],
+  ['production', 'production'],
+  ['children', 'child'],
+  ['indices', 'index'],
+  ['ids', 'id'],
+  ['prs', 'pr'],
+  ['mrs', 'mr'],
+  ['dbs', 'db'],
+  ['dms', 'dm'],
+  ['vms', 'vm'],
+]);
+
+export function stemOf(word: string): string {
+  return known.get(word) ?? (word.length > MAX_WORD_LENGTH ? word.slice(0, MAX_WORD_LENGTH) : stem(word));
+}
+
+/** `stemOf` for a word that is spelt as its author meant it. */
+export function learn(word: string): string {
+  let found = known.get(word);
+  if (found === undefined) {
+    found = stemOf(word);
+    if (known.size < MAX_KNOWN_WORDS && word.length <= MAX_WORD_LENGTH) known.set(word, found);
+  }
+  return found;
+}
+
+/** The known words that are one slip of the fingers away. */
+export function spellings(word: string): string[] {
+  if (!/^[a-z]{4,20}$/.test(word)) return [];
+  const guesses: string[] = [];
+  // People rarely get the first letter wrong, and among short words too many differ by one letter.
+  for (let at = 1; at <= word.length; at++) {
+    const [head, tail] = [word.slice(0, at), word.slice(at)];
+    guesses.push(head + tail.charAt(1) + tail.charAt(0) + tail.slice(2));
+    if (word.length > 4) guesses.push(head + tail.slice(1));
+    for (const letter of 'abcdefghijklmnopqrstuvwxyz') {
+      guesses.push(head + letter + tail);
+      if (word.length > 5) guesses.push(head + letter + tail.slice(1));
+    }
+  }
+  return guesses.filter((guess) => known.has(guess));
+}
+
+/** A word that is two written as one, such as "heapsnapshot". */
+export function halvesOf(word: string, exists: (stem: string) => boolean): string[] | undefined {
+  if (word.length > MAX_WORD_LENGTH) return undefined;
+  for (let at = word.length - 3; at >= 3; at--) {
+    const halves = [word.slice(0, at), word.slice(at)];
+    if (halves.every((half) => exists(stemOf(half)))) return halves;
+  }
+  return undefined;
+}
+
+export const STOP_WORDS = new Set(
+  `a about above after again against all also am an and any anything are as at be because been before being below
+  between both but by can could d did do does doing during each either else every few for from further had has have
+  having he her here him his how i if in into is it its itself just let like ll m may me might more most much must my
+  need needs no nor not now of off on once one only onto or other our ours out over own per please re really right s
+  same shall she should so some something such t than that the their them then there these they thing this those
+  through to too under until up upon us use used using ve very via want wants was we were what whatever when where
+  whether which while who whom whose why will with within without would yet you your`.split(/\s+/),
+);
+
+export function isPlural(word: string): boolean {
+  return /[^su]s$/.test(word);
+}
