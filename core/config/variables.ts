@@ -47,3 +47,10 @@ export function variablesUsedBy(value: unknown): string[] {
   );
   return [...new Set(used.map(({ name }) => name))];
 }
+
+/** Every reference in a JSON value that reads something private, as `env:NAME`, `secret:NAME` and so on. */
+export function privateReferencesIn(value: unknown): string[] {
+  return referencesIn(JSON.stringify(value))
+    .filter(({ kind, name }) => kind || !PREDEFINED.test(name))
+    .map(({ kind = 'env', name }) => `${kind}:${name}`);
+}
