@@ -1,0 +1,59 @@
+import { entryFromText, suggestName } from '../../config/draft';
+import { validEntry } from '../../config/edit';
+import { loadConfig } from '../../config/load';
+import { maskEntry } from '../../config/mask';
+import { normalizeEntry } from '../../config/normalize';
+import { addServer, editServer, removeServer, restoreServer } from '../../config/servers';
+import { setSetting } from '../../config/settings';
+import { setTool } from '../../config/tool-rules';
+import { Problem } from '../../system/problem';
+import type { Area, LocalContext } from '../area';
+
+const MAX_SNIPPET = 2 ** 20;
+
+const done = (work: Promise<void>): Promise<null> => work.then(() => null);
+
+export const operations: Area<'config', LocalContext> = {
+  'config.read'(_, { home }) {
+    const { servers, settings, problems, missing } = loadConfig(home.configFile);
+    return {
+      file: home.configFile,
+      missing,
+      problems,
+      settings: maskEntry(settings),
+      servers: [...servers.values()].map(({ name, line, raw, entry, problem }) => ({
+        name,
+        line,
+        entry: maskEntry(entry ?? normalizeEntry(raw)),
+        problem,
+      })),
+    };
+  },
+
+  async 'config.parse'({ text, name }, { home, cwd }) {
+    if (text.length > MAX_SNIPPET) throw new Problem('too-large', 'A snippet may be at most 1 MB.');
+    const { parseSnippet } = await import('../../clients/snippet');
+    const drafts = parseSnippet(text) ?? [{ entry: entryFromText(text, { cwd, userHome: home.user }) }];
+    if (name && drafts.length > 1 && !drafts.some((draft) => draft.name === name))
+      throw new Problem(
+        'usage',
+        `The snippet has ${drafts.length} servers. Give the name of one, or none to add them all.`,
+      );
+    return drafts
+      .filter((draft) => !name || drafts.length === 1 || draft.name === name)
+      .map((draft) => {
+        const entry = validEntry(name || draft.name || 'new', draft.entry);
+        return { name: name || draft.name || suggestName(entry), entry };
+      });
+  },
+
+  async 'config.add'(input, { home }) {
+    await addServer(home, input);
+    return { name: input.name };
+  },
+  'config.edit': (input, { home }) => done(editServer(home, input)),
+  'config.remove': async ({ name }, { home }) => ({ undo: await removeServer(home, name) }),
+  'config.restore': ({ undo }, { home }) => done(restoreServer(home, undo)),
+  'config.setTool': (input, { home }) => done(setTool(home, input)),
+  'config.setSetting': ({ path, value }, { home }) => done(setSetting(home, path, value)),
+};
