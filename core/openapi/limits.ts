@@ -1,0 +1,21 @@
+const MB = 1024 * 1024;
+
+/** Each is stated in docs/openapi.md. */
+export const LIMITS = {
+  /** All files of one document together. */
+  documentBytes: 64 * MB,
+  /** A document with its YAML aliases and shared parts written out. */
+  expandedBytes: 128 * MB,
+  nesting: 200,
+  mergedKeys: 1_000_000,
+  files: 5000,
+  parserHeapMb: 1536,
+  loadMs: 120_000,
+  /** The wait for one file of a document. */
+  fetchMs: 45_000,
+  redirects: 5,
+  replyBytes: 64 * MB,
+  projects: 100,
+};
+
+export const megabytes = (bytes: number): string => `${bytes / MB} MB`;

@@ -1,0 +1,9 @@
+import { join } from 'node:path';
+import { npmPackages } from '../support/install.mjs';
+
+// Later releases of Prism need a newer Node than 20.
+const modules = npmPackages('@stoplight/prism-cli@5.14.2', '@readme/oas-examples@8.2.2');
+
+export const prism = join(modules, '@stoplight/prism-cli/dist/index.js');
+/** ReadMe's example documents (MIT). */
+export const examples = join(modules, '@readme/oas-examples');
