@@ -50,6 +50,8 @@ export interface Client extends Dialect {
   syntax: 'json' | 'jsonc' | 'toml';
   /** How much of its own environment reaches a server. `filtered` withholds what looks secret. */
   environment: 'all' | 'filtered' | 'short';
+  /** The longest timeout that it accepts, in ms. */
+  longestTimeout?: number;
   /** Fixed fields of the gateway's entry. */
   gateway?: JsonObject;
   /** Files inside a project that hold servers too. */

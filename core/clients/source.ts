@@ -8,7 +8,7 @@ import type { Client, Machine } from './client';
 import { parseDocument, readDocument } from './documents/document';
 import { candidateFiles, fileOf } from './places';
 import { serversIn } from './servers';
-import { CLIENTS, findClient } from './table';
+import { ANY_CLIENT, CLIENTS, findClient } from './table';
 import { approvedIn } from './translate';
 
 export interface SourceServer {
@@ -35,9 +35,7 @@ function ownerOf(file: string, data: JsonObject, machine: Machine): Client {
   const withKey = CLIENTS.filter((client) => Object.hasOwn(data, client.key));
   const named = withKey.filter((client) => basename(fileOf(client, machine)) === basename(file));
   const [only, another] = named.length > 0 ? named : withKey;
-  if (only && !another) return { ...only, rules: undefined };
-  const general = { key: 'mcpServers', syntax: 'jsonc', variables: 'ours', environment: 'short' } as const;
-  return { id: file, title: file, files: () => [file], ...general };
+  return only && !another ? { ...only, rules: undefined } : ANY_CLIENT;
 }
 
 /**

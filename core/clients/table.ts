@@ -139,6 +139,7 @@ export const CLIENTS: Client[] = [
     variables: 'editor',
     environment: 'short',
     timeout: ['timeout', SECONDS],
+    longestTimeout: 3600 * SECONDS,
     populatedLock: true,
   },
   {
@@ -155,6 +156,7 @@ export const CLIENTS: Client[] = [
     variables: 'editor',
     environment: 'short',
     timeout: ['timeout', SECONDS],
+    longestTimeout: 3600 * SECONDS,
     projectFiles: ['.roo/mcp.json'],
   },
   {
@@ -258,6 +260,17 @@ export const CLIENTS: Client[] = [
     projectFiles: ['.kiro/settings/mcp.json'],
   },
 ];
+
+/** Any other tool that keeps its servers under `mcpServers`. */
+export const ANY_CLIENT: Client = {
+  id: '',
+  title: 'Another AI tool',
+  files: () => [],
+  key: 'mcpServers',
+  syntax: 'jsonc',
+  variables: 'ours',
+  environment: 'all',
+};
 
 export function findClient(id: string): Client | undefined {
   return CLIENTS.find((client) => client.id === id);

@@ -59,6 +59,8 @@ function partsOf(text: string, path: Path): Definition['node'][] {
 const endOfLine = (text: string, offset: number): number => offset + text.slice(offset).search(/\r?\n|$/);
 
 function cutLines(text: string, { type, range }: Definition['node']): string {
+  // The comment after a lone key stays, because only tables are put back with theirs.
+  if (type === 'TOMLKeyValue' && /^[ \t]*#/.test(text.slice(range[1]))) return splice(text, ...range);
   let before = text.slice(0, range[0]).replace(/(?<![ \t])[ \t]+$/, '');
   const after = text.slice(endOfLine(text, range[1]));
   // A table goes with the empty line above it.

@@ -9,6 +9,8 @@ export interface ClientView {
   file: string;
   /** Another tool's file, when it is that file's entry which reaches this tool. */
   via?: string;
+  /** `disconnect` has changes to undo, even if the gateway's entry is not in the file. */
+  restorable?: boolean;
   problem?: string;
   /** `stays` is why a server cannot be imported. */
   servers: { name: string; stays?: string }[];

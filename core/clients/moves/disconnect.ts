@@ -1,0 +1,108 @@
+/** Gives clients their servers back. The client's file is written first, so that a crash loses nothing. */
+import { existsSync } from 'node:fs';
+import type { LocalContext } from '../../control/area';
+import type { ChangeReport } from '../../control/contract/clients';
+import { messageOf } from '../../system/problem';
+import type { Client } from '../client';
+import { editDocument, parseDocument } from '../documents/document';
+import { candidateFiles, fileOf } from '../places';
+import { sharedWith } from '../reach';
+import { gatewaysIn } from '../servers';
+import { clientNamed } from '../table';
+import { same, unique } from '../values';
+import { removeFolders } from './client-file';
+import type { Ledger } from './ledger';
+import { Operation, type Rewrite } from './operation';
+import { release } from './release';
+import { undoStep, type Returned } from './undo';
+
+/** The files that were connected in this environment, else the one that it reads now, else any that were connected. */
+function filesOf(client: Client, operation: Operation, context: LocalContext): string[] {
+  const recorded = operation.ledgers.flatMap((ledger) => (ledger.client === client.id ? [ledger.file] : []));
+  const here = recorded.filter((file) => candidateFiles(client, context).includes(file));
+  if (here.length > 0) return here;
+  const own = fileOf(client, context);
+  return existsSync(own) ? [own] : recorded;
+}
+
+function undoAll(
+  client: Client,
+  ledger: Ledger,
+  text: string | undefined,
+  context: LocalContext,
+): Omit<Rewrite, 'done'> & { returned: Returned[]; notes: string[] } {
+  const { file, steps } = ledger;
+  const before = parseDocument(text, file);
+  const returned: Returned[] = [];
+  const notes: string[] = [];
+  let undone = text;
+  for (const step of steps.toReversed()) {
+    const result = undoStep(context.home, client, file, undone, step);
+    undone = result.text;
+    returned.push(...result.returned);
+    if (result.lostBackup)
+      notes.push(`The backup ${result.lostBackup} is gone, so what it held cannot be put back.`);
+  }
+  const after = undone === text ? before : parseDocument(undone, file);
+  const paths = steps.flatMap(({ changed }) => changed);
+  const remaining = sharedWith(client, after, file, context) ? [] : gatewaysIn(client, after, file, context);
+  if (steps.length > 0 || remaining.length === 0) {
+    if (remaining.length > 0)
+      notes.push(
+        `${file} has an entry for the gateway that connect did not write. Disconnect again to remove it.`,
+      );
+    return { text: undone, before, after, paths, returned, notes };
+  }
+  const changes = remaining.map(({ path }) => ({ path, value: undefined }));
+  const without = editDocument(undone ?? '', changes, file);
+  return { text: without, before, after: {}, paths: changes.map(({ path }) => path), returned, notes };
+}
+
+async function disconnectFile(
+  client: Client,
+  file: string,
+  operation: Operation,
+  context: LocalContext,
+  leaving: string[],
+): Promise<void> {
+  let ledger = operation.ledgerOf(client.id, file);
+  let returned: Returned[] = [];
+  await operation.editClient(client, file, async (text) => {
+    ledger = operation.ledgerOf(client.id, file);
+    const undone = undoAll(client, ledger, text, context);
+    if (undone.text !== text) await operation.backUp(client.id, file, text);
+    const done = (): void => {
+      returned = undone.returned;
+      operation.notes.push(
+        ...undone.notes,
+        ...(undone.text === text ? [] : (client.notes?.(file, false) ?? [])),
+      );
+      for (const { move, back } of returned.toReversed())
+        if (back && undone.paths.some((path) => same(path, move.path)))
+          operation.moved.push({ client: client.id, name: move.as, as: move.name });
+    };
+    return { ...undone, done };
+  });
+  await release(operation, ledger, returned, { leaving, editor: context.editor }).catch((error: unknown) =>
+    operation.notes.push(
+      `${client.title} has its servers back, but they are still in ours too. ${messageOf(error)}`,
+    ),
+  );
+  await operation.saveLedger({ ...ledger, steps: [] });
+  const madeFolder = ledger.steps[0]?.madeFolder;
+  if (madeFolder && !operation.dryRun) await removeFolders(file, madeFolder);
+}
+
+export async function disconnectClients(
+  options: { clients: string[]; dryRun?: boolean },
+  context: LocalContext,
+): Promise<ChangeReport> {
+  const clients = unique(options.clients).map(clientNamed);
+  const operation = new Operation(context.home, !!options.dryRun);
+  await operation.forEach(clients, async (client) => {
+    context.progress(`Disconnecting ${client.title}`);
+    for (const file of filesOf(client, operation, context))
+      await disconnectFile(client, file, operation, context, options.clients);
+  });
+  return operation.report();
+}

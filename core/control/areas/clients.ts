@@ -1,0 +1,25 @@
+import { gatewaySnippet, ownVariables } from '../../clients/gateway-entry';
+import { installGateway, launcherOf } from '../../clients/install';
+import { viewOf } from '../../clients/reach';
+import { ownRuntime } from '../../clients/runtime';
+import { clientNamed, CLIENTS } from '../../clients/table';
+import type { Area, LocalContext } from '../area';
+
+// The editor lists and installs at every start, so the rest is loaded on first use.
+export const operations: Area<'clients', LocalContext> = {
+  'clients.list': ({ clients }, context) =>
+    (clients?.map(clientNamed) ?? CLIENTS).map((client) => viewOf(client, context)),
+  'clients.snippet': ({ client }, context) =>
+    gatewaySnippet(client ? clientNamed(client) : undefined, context),
+  'clients.connect': async (input, context) =>
+    (await import('../../clients/moves/connect')).connectClients(input, context),
+  'clients.disconnect': async (input, context) =>
+    (await import('../../clients/moves/disconnect')).disconnectClients(input, context),
+  'clients.verify': async ({ client }, context) =>
+    (await import('../../clients/verify')).verifyClient(clientNamed(client), context),
+  'clients.install': async (_input, context) => {
+    await installGateway(context.home);
+    const { command, env } = ownRuntime();
+    return { command, args: [launcherOf(context.home)], env: { ...env, ...ownVariables(context) } };
+  },
+};

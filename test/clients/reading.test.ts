@@ -1,0 +1,60 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { toolPatterns } from '../../core/clients/rules/rules';
+import { parseSnippet } from '../../core/clients/snippet';
+import { readSource, sourceFiles } from '../../core/clients/source';
+import { matchesAny } from '../../core/system/patterns';
+import { machine } from './machine';
+
+const entry = { command: 'run', args: ['x'] };
+
+test.for([
+  '{ "mcpServers": { "s": { "command": "run", "args": ["x"] } } }',
+  '```json\n{ "servers": { "s": { "command": "run", "args": ["x"], } } } // here\n```',
+  '"s": { "command": "run", "args": ["x"] },',
+  '{ "name": "s", "command": "run", "args": ["x"] }',
+  '{ "context_servers": { "s": { "source": "custom", "command": { "path": "run", "args": ["x"] } } } }',
+  '# Codex\n[mcp_servers.s]\ncommand = "run"\nargs = ["x"]',
+  'mcp_servers.s = { command = "run", args = ["x"] }',
+])('the snippet %j is understood', (text) => {
+  expect(parseSnippet(text)).toEqual([{ name: 's', entry }]);
+});
+
+test('a command line or an address is no snippet, and a broken snippet is an error', () => {
+  expect(['KEY=1 npx -y server', 'https://a.test/?a=b'].map(parseSnippet)).toEqual([undefined, undefined]);
+  expect(() => parseSnippet('[mcp_servers.s\n')).toThrow('line 1');
+  expect(() => parseSnippet('{ "theme": "dark" }')).toThrow('holds no server');
+});
+
+test("a source is read by a client's name or by any path, in that client's units", async () => {
+  const { box, context, put, connect, file } = machine();
+  expect([readSource('cline', context), sourceFiles('cline', context)[0]]).toEqual([
+    undefined,
+    file('cline'),
+  ]);
+  const text = JSON.stringify({
+    mcpServers: { s: { ...entry, timeout: 1800, disabled: true, autoApprove: ['get'] } },
+  });
+  put('cline', text);
+  await connect('cline', { import: false });
+  box.write('elsewhere/cline_mcp_settings.json', text);
+  for (const source of ['cline', '~/elsewhere/cline_mcp_settings.json'])
+    expect(readSource(source, context).servers).toEqual([
+      {
+        name: 's',
+        approved: ['get'],
+        entry: { ...entry, timeout: 1_800_000, disabled: true, allow: ['get'] },
+      },
+    ]);
+});
+
+test('a rule on prefixed names matches the same tools as its patterns do', () => {
+  const word = (letters, minLength) =>
+    fc.string({ unit: fc.constantFrom(...letters), minLength, maxLength: 5 });
+  fc.assert(
+    fc.property(word(['a', '_', '*'], 1), word(['a', '_'], 1), word(['a', '_'], 1), (rule, prefix, tool) => {
+      expect(matchesAny(toolPatterns(rule, prefix), tool)).toBe(matchesAny([rule], prefix + tool));
+    }),
+    { numRuns: 2000 },
+  );
+});
