@@ -1,5 +1,6 @@
 import { referenceName } from '../../tools/render/references';
 import { opening } from '../../tools/render/text';
+import type { Direction } from '../../tools/schema-diff';
 import type { Api } from '../document/api';
 import type { Schema } from '../document/model';
 import { refTo } from '../document/pointer';
@@ -7,11 +8,9 @@ import { mapSubschemas } from '../document/subschemas';
 import { isMapping, mapping, texts } from '../document/values';
 import { FILE, isFile } from './body';
 
-export type Direction = 'input' | 'output';
-
 const DEFS = '#/$defs/';
-/** An input's descriptions shrink with depth; describe_api and describe_component have them in full. */
-const DESCRIPTION_LENGTHS = [0, 600, 300, 120, 80];
+/** The share of the budget that one description of an input may take, by its depth. */
+const DESCRIPTION_SHARES = [0, 0.1, 0.05, 0.025, 0.02];
 
 /** A schema as one direction sees it: without the fields that only travel the other way. */
 export function forDirection(schema: Schema, direction: Direction, api: Api): Schema {
@@ -104,9 +103,10 @@ export class ToolSchemas {
       ...schema
     } = forDirection(original, this.direction, this.api);
     const isInput = this.direction === 'input';
-    const brief = isInput ? opening(description, DESCRIPTION_LENGTHS[depth] ?? 0) : '';
+    const share = isInput ? DESCRIPTION_SHARES[depth] : 0;
+    const brief = share ? opening(description, Math.max(80, Math.floor(this.budget * share))) : '';
     const words = {
-      ...(brief.length > 1 && { description: brief }),
+      ...(brief && { description: brief }),
       ...(isInput && depth < 3 && example !== undefined && { example }),
     };
     if (isInput && isFile(schema)) return { ...FILE, ...words };

@@ -8,7 +8,7 @@ import { mediaTypesOf, Operations } from './operations';
 import { child, children, type Files, type Node, References } from './references';
 import { Schemas } from './schemas';
 import { schemeOf, serverOf, swaggerServerOf } from './service';
-import { isMapping, mapping, oneLine, text } from './values';
+import { isMapping, mapping, oneLine, prose, text } from './values';
 
 export function notAnApi(label: string): Problem {
   return new Problem(
@@ -109,7 +109,7 @@ export function compile(address: string, files: Files, label: string): Compiled 
   const outline = {
     title: oneLine(info.title).slice(0, 200),
     version: oneLine(info.version).slice(0, 50),
-    description: text(info.description)?.trim() ?? '',
+    description: prose(info.description) ?? '',
     server: serverOf(root.value.servers) ?? swaggerServerOf(root.value),
     schemes: Object.fromEntries(schemes),
     headings,

@@ -3,7 +3,7 @@ import { essenceOf, inconvenience, kindOf } from './media-types';
 import type { Body, FieldEncoding, Media, Parameter, Reply, Schema, Style } from './model';
 import { child, children, type Node, type References } from './references';
 import type { Schemas } from './schemas';
-import { flag, isMapping, mapping, mapValues, text } from './values';
+import { flag, isMapping, mapping, mapValues, prose, text } from './values';
 
 const PLACES = ['path', 'query', 'header', 'cookie'] as const;
 const STYLES = new Set([
@@ -58,7 +58,11 @@ function ranked(content: Media[]): Media[] {
 function bodyOf(content: Media[], raw: JsonObject): Body | undefined {
   const [first, ...others] = ranked(content);
   return (
-    first && { required: flag(raw.required), description: text(raw.description), content: [first, ...others] }
+    first && {
+      required: flag(raw.required),
+      description: prose(raw.description),
+      content: [first, ...others],
+    }
   );
 }
 
@@ -73,7 +77,7 @@ export class Messages {
   valueOf(node: Node<JsonObject>): Schema {
     const holder = children(child(node, 'content'))[0]?.[1] ?? node;
     const schema = this.schemas.read('schema' in mapping(holder.value) ? child(holder, 'schema') : node);
-    const description = text(node.value.description) || schema.description;
+    const description = prose(node.value.description) ?? schema.description;
     return { ...schema, description, deprecated: flag(node.value.deprecated) || schema.deprecated };
   }
 
@@ -121,7 +125,7 @@ export class Messages {
       ? this.#alike(produces, child(node, 'schema'))
       : this.#content(node);
     const headers = Object.keys(mapping(node.value.headers));
-    return { status, description: text(node.value.description), content: ranked(content), headers };
+    return { status, description: prose(node.value.description), content: ranked(content), headers };
   }
 
   #alike(types: string[], node: Node): Media[] {

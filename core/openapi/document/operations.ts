@@ -3,7 +3,7 @@ import type { MediaTypes, Messages } from './messages';
 import type { Body, Heading, Operation, Parameter } from './model';
 import { child, children, type Node, type References } from './references';
 import { requirementsOf, serverOf } from './service';
-import { claimName, flag, mapping, oneLine, text, texts } from './values';
+import { claimName, flag, mapping, oneLine, prose, texts } from './values';
 
 const METHODS = new Set(['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace', 'query']);
 // The specification says that parameters with these names are ignored.
@@ -26,7 +26,7 @@ export function mediaTypesOf(root: JsonObject, operation: JsonObject = {}): Medi
 
 function summaryOf(raw: JsonObject): string {
   const line =
-    oneLine(raw.summary) || oneLine(text(raw.description)?.slice(0, 400)).replace(/(?<=\.) .*/, '');
+    oneLine(raw.summary) || oneLine(prose(raw.description)?.slice(0, 400)).replace(/(?<=\.) .*/, '');
   return line.length > 160 ? `${line.slice(0, 159)}…` : line;
 }
 
@@ -94,7 +94,7 @@ export class Operations {
     const responses = this.references.follow(child(node, 'responses'));
     return {
       ...heading,
-      description: text(raw.description)?.trim(),
+      description: prose(raw.description),
       parameters: this.#parameters(
         declared.filter((each) => !inBody.includes(each)),
         heading,

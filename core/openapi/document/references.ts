@@ -8,7 +8,9 @@ export interface Node<T = unknown> {
   value: T;
   /** The address of its file. */
   file: string;
-  pointer: string;
+  /** Absent at the top of a file. */
+  parent?: Node;
+  key?: string;
 }
 
 /** Parsed files by address; an `Error` says why one could not be read. */
@@ -16,14 +18,12 @@ export type Files = Map<string, { value: unknown; location: string } | Error>;
 
 const MAX_WARNINGS = 100;
 
-export function child(node: Node, key: string | number): Node {
-  const name = String(key);
-  return {
-    value: valueAt(node.value, [name]),
-    file: node.file,
-    pointer: `${node.pointer}/${escapeToken(name)}`,
-  };
+export function child(node: Node, key: string): Node {
+  return { value: valueAt(node.value, [key]), file: node.file, parent: node, key };
 }
+
+export const pointerOf = ({ parent, key = '' }: Node): string =>
+  parent ? `${pointerOf(parent)}/${escapeToken(key)}` : '';
 
 export function children(node: Node): [string, Node][] {
   const keys = isMapping(node.value) || Array.isArray(node.value) ? Object.keys(node.value) : [];
@@ -34,6 +34,7 @@ export function children(node: Node): [string, Node][] {
 export class References {
   readonly missing = new Set<string>();
   readonly #warnings = new Set<string>();
+  readonly #targets = new Map<string, Node>();
   readonly #identified = new Map<string, Map<string, Node>>();
 
   constructor(
@@ -48,11 +49,13 @@ export class References {
 
   warn(at: Node, message: string): void {
     const file = at.file === this.root ? '' : at.file.replace(/\?.*/, '').replace(/^.*\//, '');
-    this.#warnings.add(`${file}#${at.pointer}: ${message}`.slice(0, 400));
+    this.#warnings.add(`${file}#${pointerOf(at)}: ${message}`.slice(0, 400));
   }
 
   /** What one reference points to. */
   target(ref: string, from: Node): Node | undefined {
+    const key = `${from.file} ${ref}`;
+    if (this.#targets.has(key)) return this.#targets.get(key);
     const [address = '', fragment = ''] = ref.split('#');
     const start = this.#fileOf(address, from);
     if (!start) return undefined;
@@ -60,7 +63,10 @@ export class References {
       fragment === '' || fragment.startsWith('/')
         ? namesAlong(fragment).reduce(child, start)
         : this.#identifiers(start.file).get(`#${fragment}`);
-    if (found?.value !== undefined) return found;
+    if (found?.value !== undefined) {
+      this.#targets.set(key, found);
+      return found;
+    }
     this.warn(from, `the reference ${ref} points to nothing.`);
     return undefined;
   }
@@ -89,8 +95,8 @@ export class References {
   top(file: string): Node {
     const read = this.files.get(file);
     return read && !(read instanceof Error)
-      ? { value: read.value, file: read.location, pointer: '' }
-      : { value: undefined, file, pointer: '' };
+      ? { value: read.value, file: read.location }
+      : { value: undefined, file };
   }
 
   #fileOf(address: string, from: Node): Node | undefined {

@@ -1,16 +1,16 @@
 import type { JsonObject } from '../../system/json';
 import type { Schema } from './model';
 import { refTo, namesAlong } from './pointer';
-import { child, children, type Node, type References } from './references';
+import { child, children, type Node, pointerOf, type References } from './references';
 import { NESTED } from './subschemas';
-import { claimName, flag, isMapping, list, mapping, text, texts } from './values';
+import { claimName, flag, isMapping, list, mapping, prose, text, texts } from './values';
 
-const TEXTS = new Set(['title', 'description', 'format', 'pattern', 'contentMediaType', 'contentEncoding']);
+const TEXTS = new Set(['title', 'format', 'pattern', 'contentMediaType', 'contentEncoding']);
 const FLAGS = new Set(['readOnly', 'writeOnly', 'deprecated', 'uniqueItems']);
 const BOUNDS = /^((min|max)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum|multipleOf)$/;
 const TYPES = new Set(['string', 'number', 'integer', 'boolean', 'array', 'object', 'null']);
 
-const placeOf = (node: Node): string => `${node.file}#${node.pointer}`;
+const placeOf = (node: Node): string => `${node.file}#${pointerOf(node)}`;
 
 function allowNull(schema: Schema): Schema {
   if (schema.type === undefined || schema.$ref || schema.allOf || schema.oneOf || schema.anyOf) {
@@ -72,6 +72,7 @@ export class Schemas {
   /** Long examples, extensions and unknown keywords are left out. */
   #keyword(key: string, raw: JsonObject, node: Node): unknown {
     const value = raw[key];
+    if (key === 'description') return prose(value);
     if (TEXTS.has(key)) return text(value) || undefined;
     if (FLAGS.has(key)) return flag(value) || undefined;
     const nested = NESTED.get(key);
@@ -119,19 +120,16 @@ export class Schemas {
 
   #modernize(schema: Schema, raw: JsonObject): void {
     if (raw.type === 'file') schema.format = 'binary';
-    for (const [exclusive, bound] of [
-      ['exclusiveMinimum', 'minimum'],
-      ['exclusiveMaximum', 'maximum'],
-    ] as const) {
-      if (raw[exclusive] === true) [schema[exclusive], schema[bound]] = [schema[bound], undefined];
-    }
+    if (schema.uniqueItems && raw.type !== 'array') schema.uniqueItems = undefined;
+    if (raw.exclusiveMinimum === true)
+      [schema.exclusiveMinimum, schema.minimum] = [schema.minimum, undefined];
+    if (raw.exclusiveMaximum === true)
+      [schema.exclusiveMaximum, schema.maximum] = [schema.maximum, undefined];
     if (Array.isArray(schema.items)) [schema.prefixItems, schema.items] = [schema.items, undefined];
     if (!isMapping(raw.properties)) return;
-    const marked = Object.entries(raw.properties).filter(
-      ([, property]) => mapping(property).required === true,
-    );
-    if (marked.length > 0)
-      schema.required = [...new Set([...texts(schema.required), ...marked.map(([name]) => name)])];
+    const { properties } = raw;
+    const marked = Object.keys(properties).filter((name) => mapping(properties[name]).required === true);
+    if (marked.length > 0) schema.required = [...new Set([...texts(schema.required), ...marked])];
   }
 
   #reference(ref: string, from: Node): string | undefined {
@@ -139,7 +137,7 @@ export class Schemas {
     if (!target) return undefined;
     let name = this.#names.get(placeOf(target));
     if (name === undefined) {
-      const last = namesAlong(target.pointer).findLast(
+      const last = namesAlong(pointerOf(target)).findLast(
         (token) => !/^(schema|items|content|\d+|.*\/.*)$/.test(token),
       );
       name = claimName(

@@ -3,6 +3,8 @@ import { isObject, type JsonObject } from '../../system/json';
 
 // Real documents put the wrong kind of value almost anywhere, so every field is read through one of these.
 
+const TAGS: Record<string, string> = { p: '\n', br: '\n', li: '\n', div: '\n', code: '`' };
+
 /** A YAML number that would lose its spelling, as in `version: 1.10`, or its precision. */
 export class Numeral {
   constructor(
@@ -41,6 +43,15 @@ export const texts = (value: unknown): string[] => list(value).flatMap((item) =>
 export function flag(value: unknown): boolean {
   return value === true || (typeof value === 'string' && /^(true|yes|on)$/i.test(value));
 }
+
+/** A description without the HTML tags that only shape it. */
+export const prose = (value: unknown): string | undefined =>
+  text(value)
+    ?.replace(
+      /<\/?(p|br|code|a|em|strong|b|i|ul|ol|li|div|span)( [^<>]*)?\/?>/g,
+      (_tag, name: string) => TAGS[name] ?? '',
+    )
+    .trim() || undefined;
 
 export const oneLine = (value: unknown): string => (text(value) ?? '').replace(/\s+/g, ' ').trim();
 

@@ -10,9 +10,11 @@ import type { Heading, Operation, Parameter, Reply, Schema } from '../document/m
 import { isMapping, mapping } from '../document/values';
 import { lineOf } from './list';
 import type { Service } from './services';
-import { fitAll, labelled, nameOf, namesAtTop, type Rendered, typeOf } from './types';
+import { brief, fitAll, labelled, nameOf, namesAtTop, type Rendered, typeOf } from './types';
 
 const DESCRIPTION_LENGTH = 3000;
+/** Characters for a field's description. `field` and describe_component give the whole. */
+const WORDING = { input: 300, output: 100, whole: Infinity };
 const MAX_EXPANDED = 12;
 
 type Part = (maxLength: number) => Rendered;
@@ -75,7 +77,10 @@ function parameterParts({ parameters }: Arguments): Part[] {
     ]);
     const required = here.filter(([, parameter]) => parameter.required).map(([key]) => key);
     return labelled(`${place}: `, (length) =>
-      typeOf({ type: 'object', properties: Object.fromEntries(fields), required }, length),
+      typeOf(
+        brief({ type: 'object', properties: Object.fromEntries(fields), required }, WORDING.input),
+        length,
+      ),
     );
   });
 }
@@ -83,13 +88,13 @@ function parameterParts({ parameters }: Arguments): Part[] {
 export function replyPart({ status, description, content, headers }: Reply): Part {
   const [media] = content;
   const facts = [
-    opening(description, 200),
+    opening(description, 200).replace(/\.$/, ''),
     media && media.type !== 'application/json' ? media.type : '',
     headers.length > 0 ? `headers ${clip(headers.join(', '), 300)}` : '',
   ];
   const label = oneLine(`${status} ${facts.filter(Boolean).join('; ')}`);
   return media
-    ? labelled(`${label}: `, (length) => typeOf(media.schema, length))
+    ? labelled(`${label}: `, (length) => typeOf(brief(media.schema, WORDING.output), length))
     : () => ({ text: label, shortened: false });
 }
 
@@ -122,16 +127,17 @@ function fieldAt(input: Schema, field: string, api: Api): Schema {
   return found.length === 1 && found[0] ? found[0] : { anyOf: found };
 }
 
-function expanded(inputs: Schema[], outputs: Schema[], api: Api): Part[] {
-  const [sent, received] = [inputs, outputs].map(
-    (schemas) => new Set(schemas.flatMap((schema) => namesAtTop(schema, api))),
-  );
-  return [...new Set([...(sent ?? []), ...(received ?? [])])].slice(0, MAX_EXPANDED).map((name) => {
-    const isBoth = sent?.has(name) && received?.has(name);
+function expanded(inputs: Schema[], outputs: Schema[], api: Api, wording = WORDING.input): Part[] {
+  const namesIn = (schemas: Schema[]): Set<string> =>
+    new Set(schemas.flatMap((schema) => namesAtTop(schema, api)));
+  const [sent, received] = [namesIn(inputs), namesIn(outputs)];
+  return [...new Set([...sent, ...received])].slice(0, MAX_EXPANDED).map((name) => {
+    const isBoth = sent.has(name) && received.has(name);
     const schema = isBoth
       ? api.schema(name)
-      : forDirection(api.schema(name), sent?.has(name) ? 'input' : 'output', api);
-    return labelled(`type ${nameOf(name)} = `, (length) => typeOf(schema, length));
+      : forDirection(api.schema(name), sent.has(name) ? 'input' : 'output', api);
+    const shown = brief(schema, sent.has(name) ? wording : WORDING.output);
+    return labelled(`type ${nameOf(name)} = `, (length) => typeOf(shown, length));
   });
 }
 
@@ -151,7 +157,7 @@ export function describeApi(
     const schema = fieldAt(inputOf(operation, names), wanted.field, api);
     parts = [
       labelled(`${nameOf(wanted.field)}: `, (length) => typeOf(schema, length)),
-      ...expanded([schema], [], api),
+      ...expanded([schema], [], api, WORDING.whole),
     ];
   } else {
     const { description, body, replies } = operation;
@@ -169,13 +175,13 @@ export function describeApi(
         api,
       );
       return labelled(`body${body?.required ? '' : '?'} (${oneLine(type)}): `, (length) =>
-        typeOf(described, length),
+        typeOf(brief(described, WORDING.input), length),
       );
     });
     const hasSuccess = replies.some(({ status }) => status.startsWith('2'));
     const successes = replies.filter(({ status }) => status.startsWith(hasSuccess ? '2' : 'default'));
     const inputs = [...names.media, ...names.parameters.values()].map(({ schema }) => schema);
-    const outputs = successes.flatMap(({ content }) => content[0]?.schema ?? []);
+    const outputs = successes.flatMap(({ content }) => content.slice(0, 1)).map(({ schema }) => schema);
     parts = [
       ...parameterParts(names),
       ...bodies,

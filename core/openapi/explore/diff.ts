@@ -1,12 +1,11 @@
 import { canonicalJson } from '../../system/json';
 import { clip, oneLine } from '../../tools/render/text';
-import { diffSchemas } from '../../tools/schema-diff';
-import { type Direction, forDirection } from '../call/tool-schemas';
+import type { Direction } from '../../tools/schema-diff';
 import type { Api } from '../document/api';
 import type { Heading, Media, Operation, Parameter, Requirement, Schema } from '../document/model';
-import { mapSubschemas } from '../document/subschemas';
 import { takingTurns } from '../turns';
 import { pageOf, type Paging } from './page';
+import { SchemaChanges } from './schema-changes';
 import type { Service } from './services';
 
 interface Change {
@@ -27,17 +26,6 @@ function* paired<T>(
   for (const item of after) rest.set(keyOf(item), [...(rest.get(keyOf(item)) ?? []), item]);
   for (const item of before) yield [item, rest.get(keyOf(item))?.shift()];
   for (const item of [...rest.values()].flat()) yield [undefined, item];
-}
-
-/** One document's schemas as one direction sees them. */
-function viewOf(api: Api, direction: Direction): { root: unknown; of(schema: Schema): Schema } {
-  const of = (schema: Schema): Schema => mapSubschemas(forDirection(schema, direction, api), of);
-  const schemas: Record<string, Schema> = Object.create(null);
-  for (const name of api.compiled.components.get('schemas')?.keys() ?? []) {
-    let schema: Schema | undefined;
-    Object.defineProperty(schemas, name, { get: () => (schema ??= of(api.schema(name))) });
-  }
-  return { root: { components: { schemas } }, of };
 }
 
 const placeOf = ({ in: place, name }: Parameter, path: string): string =>
@@ -70,15 +58,12 @@ function* securityChanges(before: Requirement[], after: Requirement[]): Generato
   };
 }
 
+/** Compares the two versions of one operation. */
 class Comparison {
-  readonly #views;
-  /** Many operations share a schema, and a walk through all that it refers to can be long. */
-  readonly #known = new Map<string, ReturnType<typeof diffSchemas>>();
-
-  constructor(before: Api, after: Api) {
-    const both = (direction: Direction) => [viewOf(before, direction), viewOf(after, direction)] as const;
-    this.#views = { input: both('input'), output: both('output') };
-  }
+  constructor(
+    private readonly place: string,
+    private readonly schemas: Record<Direction, SchemaChanges>,
+  ) {}
 
   *operation(before: Operation, after: Operation): Generator<Change> {
     if (before.name !== after.name) yield breaks(`renamed from ${before.name} to ${after.name}`);
@@ -126,12 +111,7 @@ class Comparison {
   }
 
   *#schema(label: string, before: Schema, after: Schema, direction: Direction): Generator<Change> {
-    const [old, now] = this.#views[direction];
-    const key = JSON.stringify([direction, before, after]);
-    const changes =
-      this.#known.get(key) ??
-      diffSchemas(old.of(before), now.of(after), direction, { before: old.root, after: now.root });
-    this.#known.set(key, changes);
+    const changes = this.schemas[direction].inOperation(this.place, before, after);
     for (const { path, change, breaking } of changes)
       yield { what: `${label}${path && ` ${path}`}: ${change}`, breaking };
   }
@@ -155,8 +135,11 @@ const SHOWN_PLACES = 5;
 /** What differs between a service's document and `after`, the breaking changes first. */
 export async function diffApis(service: Service, after: Api, paging: Paging, room: number): Promise<string> {
   const before = service.api;
-  const comparison = new Comparison(before, after);
-  // One change to a shared schema shows in many operations, and is listed once.
+  const schemas = {
+    input: new SchemaChanges(before, after, 'input'),
+    output: new SchemaChanges(before, after, 'output'),
+  };
+  // A change that many operations share is listed once.
   const found = new Map<string, Change & { places: Set<string> }>();
   const add = (change: Change, place: string, key = `${change.breaking} ${change.what}`): void => {
     const entry = found.get(key) ?? { ...change, places: new Set<string>() };
@@ -171,8 +154,21 @@ export async function diffApis(service: Service, after: Api, paging: Paging, roo
     const { method, path, name } = old ? (now ?? old) : now;
     const place = `${method} ${path}`;
     const [first, second] = [old && before.operation(old.name), now && after.operation(now.name)];
-    if (first && second) for (const change of comparison.operation(first, second)) add(change, place);
+    if (first && second)
+      for (const change of new Comparison(place, schemas).operation(first, second)) add(change, place);
     else add(old ? breaks(`operation ${name} removed`) : harmless(`operation ${name} added`), place, place);
+  }
+  for (const [label, side] of [
+    ['request', schemas.input],
+    ['response', schemas.output],
+  ] as const) {
+    for await (const [name, changes] of takingTurns(side.inComponents())) {
+      const places = new Set(changes.length > 0 ? side.operationsUsing(name) : []);
+      for (const { path, change, breaking } of changes) {
+        const what = `${label} ${name}${path && !path.startsWith('[') ? '.' : ''}${path}: ${change}`;
+        found.set(what, { what, breaking, places });
+      }
+    }
   }
 
   const changes = [...found.values()].sort((a, b) => Number(b.breaking) - Number(a.breaking));

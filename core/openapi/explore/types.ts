@@ -1,8 +1,9 @@
 import { renderType } from '../../tools/render/compact';
 import { referenceName } from '../../tools/render/references';
-import { clip, oneLine } from '../../tools/render/text';
+import { clip, oneLine, opening } from '../../tools/render/text';
 import type { Api } from '../document/api';
 import type { Schema } from '../document/model';
+import { mapSubschemas } from '../document/subschemas';
 import { list, mapping } from '../document/values';
 
 export interface Rendered {
@@ -13,10 +14,17 @@ export interface Rendered {
 export const nameOf = (name: string): string => clip(oneLine(name), 300);
 
 /** Shared by all renderings here: a reference is shown as the name that describe_component takes. */
-export const keep = (ref: string): string => nameOf(referenceName(ref));
+const keep = (ref: string): string => nameOf(referenceName(ref));
 
-export function typeOf(schema: unknown, maxLength: number, descriptions = true): Rendered {
-  return renderType(schema, { keep, descriptions, maxLength });
+export function typeOf(schema: unknown, maxLength: number): Rendered {
+  return renderType(schema, { keep, descriptions: true, maxLength });
+}
+
+/** A schema whose descriptions are cut to their opening sentences. */
+export function brief(schema: Schema, length: number): Schema {
+  const copy = mapSubschemas(schema, (inner) => brief(inner, length));
+  if (copy.description) copy.description = opening(copy.description, length);
+  return copy;
 }
 
 /** The components that a schema is, or is a list or combination of. Those of its fields are a level further. */

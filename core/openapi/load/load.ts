@@ -41,6 +41,12 @@ async function fewAtOnce<T>(items: T[], work: (item: T) => Promise<void>): Promi
   await Promise.all(Array.from({ length: READS_AT_ONCE }, drain)).finally(() => (failed = true));
 }
 
+/** Moving a large file to the worker spares a copy. Small buffers share their memory with others. */
+function ownMemoryOf(delivery: Delivery): ArrayBuffer[] {
+  const buffer = 'bytes' in delivery && delivery.bytes.length > Buffer.poolSize && delivery.bytes.buffer;
+  return buffer instanceof ArrayBuffer ? [buffer] : [];
+}
+
 /** One attempt to bring a document up to date. */
 class Loading {
   /** What the check for changes has already downloaded. */
@@ -86,7 +92,7 @@ class Loading {
     try {
       const root = await this.#deliver(address);
       for (let deliveries: Delivery[] = [root]; ;) {
-        worker.postMessage(deliveries);
+        worker.postMessage(deliveries, deliveries.flatMap(ownMemoryOf));
         const [answer] = (await once(worker, 'message', { signal })) as [Answer];
         if ('compiled' in answer)
           return {
