@@ -28,10 +28,11 @@ const MAX_FIELDS = 200;
 
 /** Whether a key could have been typed by a programmer, unlike an id, a date, a path or an address. */
 export function looksLikeField(key: string): boolean {
-  return (
-    /^[$@_]{0,2}[A-Za-z][\w-]{0,39}$/.test(key) &&
-    !/\d{3}|\d\D+\d|[_-]\d|^[A-Z\d_-]{4,}$|([A-Z][a-z]?){5}/.test(key.replace(/(sha|md)\d+/i, '$1'))
-  );
+  if (!/^[$@_]{0,2}[A-Za-z][\w-]{0,39}$/.test(key)) return false;
+  if (/\d{3}|\d\D+\d|[_-]\d|^[A-Z\d_-]{4,}$/.test(key.replace(/(sha|md)\d+/i, '$1'))) return false;
+  // Random letters change case more often than words do.
+  const humps = key.match(/[a-z\d][A-Z]/g)?.length ?? 0;
+  return humps < 2 || key.length / (humps + 1) > 5 || isFamiliar(key);
 }
 
 function isFamiliar(key: string): boolean {

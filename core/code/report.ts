@@ -22,9 +22,11 @@ const STATES = {
 const nameOf = ({ server, tool }: CallRecord): string => `${server}/${tool.name}`;
 const text = (content: string): ContentBlock => ({ type: 'text', text: content });
 
-function faultLines({ message, line }: Failure, source: string): string[] {
+function faultLines({ message, line, interrupted }: Failure, source: string): string[] {
   const code = line === undefined ? undefined : source.split('\n')[line - 1];
-  return code === undefined ? [message] : [message, `  at line ${line}: ${clip(code.trim(), 200)}`];
+  return code === undefined
+    ? [message]
+    : [message, `  at ${interrupted ? 'or after ' : ''}line ${line}: ${clip(code.trim(), 200)}`];
 }
 
 /** The signature for a call that went wrong; or, for a value that was misread, what the last calls return. */

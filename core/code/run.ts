@@ -137,7 +137,7 @@ export async function runScript(
   const [reason, ...others] = stopped ?? [];
   const line = 'failure' in outcome ? outcome.failure.line : undefined;
   return {
-    outcome: reason ? { failure: { line, ...reason } } : outcome,
+    outcome: reason ? { failure: { line, interrupted: line !== undefined, ...reason } } : outcome,
     others,
     logs,
     calls: requests.calls,

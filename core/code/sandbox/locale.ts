@@ -5,16 +5,16 @@ type Formatter = Record<string, (...args: unknown[]) => unknown>;
 // Sorting asks for the same collator at every comparison, and one is slow to make.
 const formatters = new LRUCache<string, Formatter>({ max: 20 });
 
-const KINDS = [
-  'Collator',
-  'DateTimeFormat',
-  'ListFormat',
-  'NumberFormat',
-  'PluralRules',
-  'RelativeTimeFormat',
-];
-const METHODS = ['compare', 'format', 'formatToParts', 'resolvedOptions', 'select'];
+const KINDS = ['DateTimeFormat', 'ListFormat', 'NumberFormat', 'PluralRules', 'RelativeTimeFormat'];
+const METHODS = ['format', 'formatToParts', 'resolvedOptions', 'select'];
 const DATE_METHODS = ['toLocaleString', 'toLocaleDateString', 'toLocaleTimeString'] as const;
+
+function formatterFor(kind: string, settings: string): Formatter {
+  const Kind = Reflect.get(Intl, kind) as new (...settings: unknown[]) => Formatter;
+  const formatter = formatters.get(kind + settings) ?? new Kind(...(JSON.parse(settings) as unknown[]));
+  formatters.set(kind + settings, formatter);
+  return formatter;
+}
 
 /** The engine knows no locales, so the worker's `Intl` answers for it. All but `kind` and `method` is JSON. */
 export function formatLocally(kind: string, method: string, settings: string, values: string): string {
@@ -24,8 +24,9 @@ export function formatLocally(kind: string, method: string, settings: string, va
   if (dateMethod) return JSON.stringify(new Date(Number(args[0] ?? NaN))[dateMethod](...parsed()));
   if (!KINDS.includes(kind) || !METHODS.includes(method))
     throw new TypeError(`Intl.${kind} has no ${method} here`);
-  const Kind = Reflect.get(Intl, kind) as new (...settings: unknown[]) => Formatter;
-  const formatter = formatters.get(kind + settings) ?? new Kind(...parsed());
-  formatters.set(kind + settings, formatter);
-  return JSON.stringify(formatter[method]?.(...args) ?? null);
+  return JSON.stringify(formatterFor(kind, settings)[method]?.(...args) ?? null);
+}
+
+export function compareLocally(settings: string, a: string, b: string): number {
+  return settings === '[]' ? a.localeCompare(b) : Number(formatterFor('Collator', settings).compare?.(a, b));
 }

@@ -7,19 +7,20 @@ import { installIntl } from './guest/intl';
 import { installRuntime } from './guest/runtime';
 import { installTools } from './guest/tools';
 import { installValues } from './guest/values';
+import { compareLocally } from './locale';
 import type { Engine } from './messages';
 
 /** A worker whose machine grew beyond this is ended, which is the only prompt way to give the memory back. */
 const GROWN_BYTES = 48 * 2 ** 20;
 
 // These functions run in the guest, from their source text, so they can use nothing from their modules.
-const PRELUDE = `(bridge) => {
+const PRELUDE = `(bridge, precedes) => {
   const host = new Proxy({}, { get: (_, name) => (...args) => bridge(name, ...args) });
   const values = (${String(installValues)})();
   const runtime = (${String(installRuntime)})(host, values);
   (${String(installTools)})(host, runtime, values);
   (${String(installConsole)})(host, values);
-  (${String(installIntl)})(host);
+  (${String(installIntl)})(host, precedes);
   (${String(installBuffer)})();
   return runtime;
 }`;
@@ -44,13 +45,22 @@ export class Machine {
         void machine.#invoke('rejected', [promise, reason, handled ? vm.true : vm.false]),
     });
     const machine = new Machine(vm);
+    let answer: JSValueHandle | undefined;
+    // Sorting calls this so often that it needs a short way of its own.
+    const precedes = vm.newFunction('precedes', (...handles) => {
+      const [settings = '', a = '', b = ''] = handles.map(String);
+      const order = compareLocally(settings, a, b);
+      return order === 0 ? vm.null : order < 0 ? vm.true : vm.false;
+    });
     const bridge = vm.newFunction('bridge', (...handles) => {
       const [name, ...args] = handles.map((handle): unknown => vm.dump(handle));
       const operation = machine.host?.[name as keyof Host] as (...args: unknown[]) => unknown;
-      return vm.hostToHandle(operation(...args));
+      // The engine takes a copy, so the last answer is ours to free.
+      answer?.dispose();
+      return (answer = vm.hostToHandle(operation(...args)));
     });
     bytecode ??= vm.compile(PRELUDE, 'prelude');
-    machine.#control = vm.callFunction(vm.evalBytecode(bytecode), vm.undefined, bridge);
+    machine.#control = vm.callFunction(vm.evalBytecode(bytecode), vm.undefined, bridge, precedes);
     return machine;
   }
 

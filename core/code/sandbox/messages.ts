@@ -18,6 +18,8 @@ export type Reply =
 export interface Failure {
   message: string;
   line?: number;
+  /** The engine notes the line only now and then, so an interrupted script may be further on. */
+  interrupted?: boolean;
   /** The request whose error this is. */
   request?: number;
 }

@@ -1,7 +1,18 @@
 import type { Host } from './host';
 
 /** Without these the engine would ignore locales and options, and sort "Z" before "a". */
-export function installIntl(host: Host): void {
+export function installIntl(
+  host: Host,
+  precedes: (settings: string, a: string, b: string) => boolean | null,
+): void {
+  const settingsText = (locale: unknown, options: unknown): string =>
+    locale === undefined && options === undefined ? '[]' : JSON.stringify([locale ?? [], options ?? {}]);
+
+  function compare(settings: string, a: unknown, b: unknown): number {
+    const isFirst = precedes(settings, String(a), String(b));
+    return isFirst === null ? 0 : isFirst ? -1 : 1;
+  }
+
   function ask(kind: string, method: string, [locale, options]: unknown[], args: unknown[]): unknown {
     const plain = args.map((value) =>
       value instanceof Date
@@ -10,9 +21,7 @@ export function installIntl(host: Host): void {
           ? String(value)
           : value,
     );
-    return JSON.parse(
-      host.locale(kind, method, JSON.stringify([locale ?? [], options ?? {}]), JSON.stringify(plain)),
-    );
+    return JSON.parse(host.locale(kind, method, settingsText(locale, options), JSON.stringify(plain)));
   }
 
   function replace(
@@ -23,17 +32,15 @@ export function installIntl(host: Host): void {
     Object.defineProperty(prototype, name, { value, configurable: true, writable: true });
   }
 
-  const Intl: Record<string, unknown> = {};
-  for (const kind of [
-    'Collator',
-    'DateTimeFormat',
-    'ListFormat',
-    'NumberFormat',
-    'PluralRules',
-    'RelativeTimeFormat',
-  ]) {
+  const Intl: Record<string, unknown> = {
+    Collator: function (locale: unknown, options: unknown) {
+      const settings = settingsText(locale, options);
+      return { compare: (a: unknown, b: unknown) => compare(settings, a, b) };
+    },
+  };
+  for (const kind of ['DateTimeFormat', 'ListFormat', 'NumberFormat', 'PluralRules', 'RelativeTimeFormat']) {
     Intl[kind] = function (...settings: unknown[]) {
-      const methods = ['compare', 'format', 'formatToParts', 'resolvedOptions', 'select'];
+      const methods = ['format', 'formatToParts', 'resolvedOptions', 'select'];
       return Object.fromEntries(
         methods.map((method) => [
           method,
@@ -44,8 +51,8 @@ export function installIntl(host: Host): void {
   }
   Object.assign(globalThis, { Intl });
 
-  replace(String.prototype, 'localeCompare', function (this: string, other, ...settings) {
-    return ask('Collator', 'compare', settings, [String(this), String(other)]);
+  replace(String.prototype, 'localeCompare', function (this: string, other, locale, options) {
+    return compare(settingsText(locale, options), this, other);
   });
   for (const { prototype } of [Number, BigInt]) {
     replace(prototype, 'toLocaleString', function (this: number, ...settings) {
