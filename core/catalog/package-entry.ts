@@ -97,8 +97,10 @@ function dockerArguments(pack: Package, env: Map<string, string>, form: Form): s
 
 function runnerArguments(pack: Package, form: Form): string[] {
   const fields = pack.runtimeArguments ?? [];
+  if (fields.some(({ name }) => name === '--rm'))
+    throw unusable("Its record gives Docker's options to a package.");
   const groups = argumentsOf(
-    fields.filter((field) => !repeats(field, pack)),
+    fields.filter((field, index) => fields[index - 1]?.value === '-m' || !repeats(field, pack)),
     form,
   );
   const before = groups.filter(([first = '']) => RUNNER_OPTION.test(first)).flat();

@@ -7,7 +7,7 @@ import type { Entry } from '../config/schema';
 const RUNNERS: [RegExp, 'npm' | 'pypi' | 'oci'][] = [
   [/^(npx|bunx|pnpx|(pnpm|yarn) dlx|npm exec|bun x)( |$)/, 'npm'],
   [/^(uvx|uv tool run|pipx run|(python[\d.]*|py) -m)( |$)/, 'pypi'],
-  [/^(docker|podman) run( |$)/, 'oci'],
+  [/^((docker|podman) run)( |$)/, 'oci'],
 ];
 
 const NAMES_PACKAGE = { npm: /^(-p|--package)$/, pypi: /^--(from|spec)$/, oci: /^$/ };

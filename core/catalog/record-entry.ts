@@ -45,6 +45,7 @@ function build(recipe: Recipe, form: Form): Entry {
 }
 
 function chooseRecipe(record: CatalogRecord): Recipe {
+  if (record.withdrawn) throw unusable('Its registry has withdrawn it.');
   if (record.fault) throw unusable(record.fault);
   const rank = (type: string): number =>
     PREFERENCE.includes(type) ? PREFERENCE.indexOf(type) : PREFERENCE.length;

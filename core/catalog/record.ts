@@ -58,7 +58,10 @@ export interface CatalogRecord {
   stars?: number;
   packages: Package[];
   remotes: Remote[];
-  /** Why it cannot be used at all. */
+  /** The registry has a later version. */
+  superseded?: boolean;
+  withdrawn?: boolean;
+  /** What is wrong with the record itself. */
   fault?: string;
 }
 
@@ -83,7 +86,7 @@ function camelCased(value: unknown, depth = 0, isMap = false): unknown {
   );
 }
 
-/** Takes a `server.json` or a registry's `{ server, _meta }`. Gives nothing for one that is nameless, deleted or superseded. */
+/** Takes a `server.json` or a registry's `{ server, _meta }`. Gives nothing for one without a name. */
 export function readRecord(raw: unknown): CatalogRecord | undefined {
   const server = valueAt(raw, ['server']) ?? raw;
   const at = (...path: string[]): unknown => valueAt(server, path);
@@ -92,7 +95,7 @@ export function readRecord(raw: unknown): CatalogRecord | undefined {
   const github = (key: string): unknown =>
     at('_meta', 'io.modelcontextprotocol.registry/publisher-provided', 'github', key);
   const id = plain(at('name'), 200);
-  if (!id || official('status') === 'deleted' || official('isLatest') === false) return undefined;
+  if (!id) return undefined;
 
   const launches = launchesSchema.safeParse(camelCased({ packages: at('packages'), remotes: at('remotes') }));
   const stars = github('stargazerCount') ?? github('stargazer_count');
@@ -108,6 +111,8 @@ export function readRecord(raw: unknown): CatalogRecord | undefined {
     stars: typeof stars === 'number' ? stars : undefined,
     packages: launches.data?.packages ?? [],
     remotes: launches.data?.remotes ?? [],
+    superseded: official('isLatest') === false,
+    withdrawn: official('status') === 'deleted',
     fault: launches.error && `Its record is malformed: ${plain(faultsOf(launches.error)[0]?.text, 200)}.`,
   };
 }

@@ -49,7 +49,7 @@ export async function gather(
   );
   const offers = new Map(builtInOffers().map((offer) => [offer.id, offer]));
   for (const { state, records } of listings)
-    for (const record of records)
+    for (const record of records.toSorted((a, b) => Number(a.superseded) - Number(b.superseded)))
       if (!offers.has(record.id)) offers.set(record.id, { ...record, source: state.name });
   return {
     offers: [...offers.values()],
@@ -125,6 +125,7 @@ export async function searchCatalog(
 
   const order = states.map(({ name }) => name);
   const matches = offers
+    .filter((offer) => !offer.withdrawn)
     .map((offer) => ({
       offer,
       score: query && !words.length ? 0 : relevance(offer, words),

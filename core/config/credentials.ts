@@ -1,7 +1,7 @@
 /** Finds the literal credentials in an entry, for masking them or moving them into secrets. */
 import { BigInteger } from '../system/exact-json';
 import { isObject, type JsonObject } from '../system/json';
-import { referencesIn, substitute } from './variables';
+import { mapReferences } from './variables';
 
 /** Gets a credential and a word for its place; returns what stands there instead. */
 type Replace = (value: string, label: string) => string;
@@ -12,11 +12,13 @@ const SECRET_WORD =
 const ABOUT_WORD =
   /^(file|path|dir|url|uri|endpoint|host|port|id|name|user|username|email|type|mode|method|scheme|provider|header|prefix|env|var|sock|enabled|limit|ttl|timeout|expiry|region|scopes?)$/;
 const NOT_SECRET_VALUE =
-  /^(true|false|yes|no|on|off|none|null|\d{0,3})$|^(~|\.\.?|[a-z]:)[/\\]|^(\/[\w .@-]+)+\/[\w .@-]*\.\w+$/i;
+  /^(true|false|yes|no|on|off|none|null|oauth2?|basic|bearer|token|\d{0,3})$|^(~|\.\.?|[a-z]:)[/\\]|^(\/[\w .@-]+)+\/[\w .@-]*\.\w+$/i;
 const KNOWN_TOKEN =
   /(?<![\w-])(?:(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|sk-|[sr]k_(?:live|test)_|ntn_|lin_api_|hf_|npm_|sbp_|sntry[su]_|figd_|tvly-|pplx-|AIza|dop_v1_)(?=[\w-]{0,200}[\dA-Z])[\w-]{16,}|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g;
 /** Fields in which references are not filled in. */
 const PROSE = /^(description|tags|(en|dis)abledTools|expose|ask|allow)$/;
+/** Stands around the number of a reference while text is searched, so that no pattern cuts one apart. */
+const HELD = '\uE000';
 const SCHEME = /^((?:Bearer|Basic|Token|Bot|ApiKey) +)(.+)$/is;
 const ADDRESS = /\b[a-z][a-z\d+.-]{0,30}:\/\/[^\s"']+/gi;
 
@@ -26,6 +28,7 @@ function namesSecret(name: string): boolean {
     .toLowerCase()
     .match(/[a-z]+/g);
   if (!words || name === 'PWD' || words[0] === 'no' || words.includes('public')) return false;
+  if (/\b(project|issue|space|partition|primary|sort) key$/.test(words.join(' '))) return false;
   return !ABOUT_WORD.test(words.at(-1) ?? '') && words.some((word) => SECRET_WORD.test(word));
 }
 
@@ -68,7 +71,7 @@ function inText(text: string, label: string, replace: Replace): string {
 
 function inNamed(name: string, value: string, replace: Replace): string {
   if (value.includes('PRIVATE KEY-----')) return replace(value, name);
-  if (!namesSecret(name) || NOT_SECRET_VALUE.test(value) || referencesIn(value).length)
+  if (!namesSecret(name) || NOT_SECRET_VALUE.test(value) || value.includes(HELD))
     return inText(value, name, replace);
   const [, scheme = '', token = value] = SCHEME.exec(value) ?? [];
   return scheme + replace(token, name);
@@ -87,16 +90,29 @@ function inArguments(args: unknown[], replace: Replace): unknown[] {
 
 /** A copy of `entry`, in any AI tool's spelling, with each literal credential replaced. References are left alone. */
 export function replaceCredentials<T extends JsonObject>(entry: T, replace: Replace): T {
+  const held: string[] = [];
+  const hold = (text: string): string => `${HELD}${held.push(text) - 1}${HELD}`;
+  const release = (text: string): string =>
+    text.replace(/\uE000(\d+)\uE000/g, (match, index: string) => held[Number(index)] ?? match);
   const replaceLiteral: Replace = (value, label) =>
-    referencesIn(value).length
-      ? value
-      : replace(
-          substitute(value, () => ''),
-          label,
-        );
+    value.includes(HELD) ? value : hold(replace(value.replaceAll('$${', '${'), label));
+  // The default in `${TOKEN:-text}` is as secret as the variable.
+  const holdReference = (written: string): string =>
+    hold(
+      written.replace(/^(\$\{(?:env:)?(\w+):-)([^{}]+)/, (_, head: string, name: string, text: string) =>
+        text.endsWith('$') ? head + text : head + release(inNamed(name, text, replaceLiteral)),
+      ),
+    );
+  const protect = (text: string): string => mapReferences(text, holdReference);
+
   const walk = (name: string, value: unknown): unknown => {
-    if (typeof value === 'string') return inNamed(name, value, replaceLiteral);
-    if (Array.isArray(value)) return inArguments(value, replaceLiteral);
+    if (typeof value === 'string') return release(inNamed(name, protect(value), replaceLiteral));
+    if (Array.isArray(value)) {
+      const words = value.map((item) => (typeof item === 'string' ? protect(item) : walk('', item)));
+      return inArguments(words, replaceLiteral).map((item) =>
+        typeof item === 'string' ? release(item) : item,
+      );
+    }
     if (!isObject(value) || value instanceof BigInteger) return value;
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, walk(key, item)]));
   };
@@ -110,9 +126,6 @@ export function replaceCredentials<T extends JsonObject>(entry: T, replace: Repl
 /** The literal credentials in an entry, or in any map of names to values. */
 export function credentialsIn(entry: JsonObject): string[] {
   const found: string[] = [];
-  replaceCredentials(entry, (value) => {
-    found.push(value);
-    return '${secret:found}';
-  });
+  replaceCredentials(entry, (value) => String(found.push(value)));
   return found;
 }

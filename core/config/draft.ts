@@ -1,13 +1,21 @@
 /** Turns a command line, an address or a document's path into an entry. */
 import { statSync } from 'node:fs';
 import { resolve, win32 } from 'node:path';
+import { parseArgs } from 'node:util';
 import { packageOf } from '../catalog/package-of';
 import { expandTilde } from '../system/home';
+import type { JsonObject } from '../system/json';
 import { Problem } from '../system/problem';
 import type { Entry } from './schema';
+import { isWebAddress } from './validate';
 import { splitWords } from './words';
 
-export interface Place {
+interface Draft {
+  name?: string;
+  entry: JsonObject;
+}
+
+interface Place {
   cwd: string;
   userHome: string;
 }
@@ -40,20 +48,51 @@ export function entryFromWords(words: string[], cwd: string): Entry {
   return { command, ...(args.length && { args }), ...(start && { env }) };
 }
 
-export function entryFromText(text: string, { cwd, userHome }: Place): Entry {
+/** A README's `claude mcp add …` line, or Codex's or Gemini's. Running it as a server would be no use. */
+function fromAddCommand(args: string[], cwd: string): Draft {
+  const list = { type: 'string', multiple: true } as const;
+  const options = {
+    env: { ...list, short: 'e' },
+    header: { ...list, short: 'H' },
+    transport: { ...list, short: 't' },
+    scope: { ...list, short: 's' },
+    url: list,
+  };
+  const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  const given = (name: string): string[] =>
+    tokens.flatMap((token) => (token.kind === 'option' && token.name === name ? (token.value ?? []) : []));
+  const pairs = (name: string): Record<string, string> =>
+    Object.fromEntries(given(name).map((pair) => pair.split(/(?:=|: *)(.*)/s, 2)));
+  const [name, target] = tokens.filter((token) => token.kind === 'positional');
+  const url = given('url')[0] ?? target?.value ?? '';
+  const [env, headers] = [pairs('env'), pairs('header')];
+  const entry = isWebAddress(url)
+    ? { url, type: given('transport')[0], ...(given('header').length && { headers }) }
+    : {
+        ...entryFromWords(
+          args.slice(target?.index ?? args.length).filter((word) => word !== '--'),
+          cwd,
+        ),
+        ...(given('env').length && { env }),
+      };
+  return { name: name?.value, entry };
+}
+
+export function draftFromText(text: string, { cwd, userHome }: Place): Draft {
   const line = text
     .replace(/[\\`^]\r?\n/g, ' ')
     .trim()
     .replace(/^\$ +/, '');
   if (/^[a-z]+:\/\/\S+$/i.test(line))
-    return DOCUMENT_ADDRESS.test(line.replace(/[?#].*/, '')) ? { openapi: line } : { url: line };
+    return { entry: DOCUMENT_ADDRESS.test(line.replace(/[?#].*/, '')) ? { openapi: line } : { url: line } };
   const file = resolve(cwd, expandTilde(line, userHome));
-  if (isFile(file) && DOCUMENT.test(line)) return { openapi: file };
-  if (isFile(file) && /[/\\]/.test(line)) return { command: file };
+  if (isFile(file) && DOCUMENT.test(line)) return { entry: { openapi: file } };
+  if (isFile(file) && /[/\\]/.test(line)) return { entry: { command: file } };
   const words = splitWords(line);
   if (words.length === 1 && DOCUMENT.test(line))
     throw new Problem('missing-file', `There is no file ${file}.`);
-  return entryFromWords(words, cwd);
+  if (/^(claude|codex|gemini|droid) mcp add /.test(line)) return fromAddCommand(words.slice(3), cwd);
+  return { entry: entryFromWords(words, cwd) };
 }
 
 /** A short name from a package, path or host: `memory` for `@modelcontextprotocol/server-memory`. */

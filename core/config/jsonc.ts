@@ -1,4 +1,4 @@
-import { createScanner, type ParseError, printParseErrorCode, visit } from 'jsonc-parser';
+import { type ParseError, printParseErrorCode, visit } from 'jsonc-parser';
 import { BigInteger, stringifyExact } from '../system/exact-json';
 import { canonicalJson, isObject } from '../system/json';
 import { Problem } from '../system/problem';
@@ -15,19 +15,20 @@ export interface JsonChange {
 
 const MAX_DEPTH = 500;
 
-/** Comments and trailing commas left out; nothing else is mended. */
+// Both take a string or comment that never ends as one match, which keeps them linear.
+const STRING = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"?`;
+const STRING_OR_COMMENT = new RegExp(String.raw`${STRING}|//[^\r\n]*|/\*[^]*?(?:\*/|$)`, 'g');
+const STRING_OR_TRAILING_COMMA = new RegExp(String.raw`${STRING}|,(?=\s*[}\]])(?<![{[,]\s*,)`, 'g');
+
+/** Comments and trailing commas left out; nothing else is mended. Several times faster than a JSONC parser. */
 function strictText(text: string): string {
-  const scanner = createScanner(text, true);
-  const tokens: string[] = [];
-  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
-    const token = text.slice(scanner.getTokenOffset(), scanner.getPosition());
-    if ((token === '}' || token === ']') && tokens.at(-1) === ',') tokens.pop();
-    tokens.push(token);
-  }
-  return tokens.join('');
+  return text
+    .replace(STRING_OR_COMMENT, (token) => (/^\/(\/|\*[^]*\*\/$)/.test(token) ? ' ' : token))
+    .replace(STRING_OR_TRAILING_COMMA, (token) => (token === ',' ? '' : token));
 }
 
-function checkSyntax(text: string, file: string): void {
+/** Says where text that did not parse goes wrong. */
+function failOnSyntax(text: string, file: string): never {
   const fail = (offset: number, what: string): never => {
     throw new Problem('syntax', `${file}, line ${lineFinder(text)(offset)}: ${what}. Correct it and save.`);
   };
@@ -49,6 +50,7 @@ function checkSyntax(text: string, file: string): void {
     { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave, onError },
     { allowTrailingComma: true, allowEmptyContent: true },
   );
+  return fail(0, 'not valid JSON');
 }
 
 /**
@@ -64,9 +66,12 @@ export function parseJsonc(
   try {
     return parse(body);
   } catch {
-    checkSyntax(body, file);
     const strict = strictText(body);
-    return strict ? parse(strict) : undefined;
+    try {
+      return strict.trim() ? parse(strict) : undefined;
+    } catch {
+      return failOnSyntax(body, file);
+    }
   }
 }
 

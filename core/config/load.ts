@@ -6,7 +6,7 @@ import type { Config, ConfiguredServer } from './config';
 import { editJsonc, type JsonPath, parseJsonc, valueAt } from './jsonc';
 import { containerAt, lineFinder, locate, type Member, rootOf } from './jsonc-scan';
 import { type Settings, settingsSchema } from './schema';
-import { checkEntry, faultsOf, nameFault } from './validate';
+import { checkEntry, faultsOf, isTooDeep, misspeltFields, nameFault } from './validate';
 
 /** Where AI tools keep their servers. Of two servers with one name, the one under the earlier key counts. */
 const SECTIONS = [
@@ -62,10 +62,16 @@ export function parseConfig(text: string, file: string): Config {
     throw new Problem('shape', `${at(root)}: expected an object such as { "mcpServers": {} }.`);
 
   const readServer = (name: string, member: Member, raw: unknown, seconds: boolean): ConfiguredServer => {
-    const server = { name, line: lineOf(member.start), raw: isObject(raw) ? raw : {} };
+    const server = { name, line: lineOf(member.start), raw: isObject(raw) && !isTooDeep(raw) ? raw : {} };
     const badName = nameFault(name);
     const checked = badName ? { faults: [{ path: [], text: badName }] } : checkEntry(raw, seconds);
-    if ('entry' in checked) return { ...server, ...checked };
+    if ('entry' in checked) {
+      for (const [written, meant] of misspeltFields(checked.entry))
+        config.problems.push(
+          `${at(member, [written])}: ${JSON.stringify(written)} is ignored. Did you mean "${meant}"?`,
+        );
+      return { ...server, ...checked };
+    }
     const reasons = checked.faults.slice(0, 5).map((fault) => fault.text);
     return {
       ...server,
@@ -117,7 +123,9 @@ export function readSmallFile(file: string): string | undefined {
     const stats = statSync(file);
     if (!stats.isFile()) throw new Error('it is not a file');
     if (stats.size > MAX_BYTES) throw new Error('it is larger than 16 MB');
-    return readFileSync(file, 'utf8');
+    const text = readFileSync(file, 'utf8');
+    if (text.includes('\0')) throw new Error('it is not UTF-8 text; save it as UTF-8');
+    return text;
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw new Problem('unreadable', `Cannot read ${file}: ${messageOf(error)}.`);

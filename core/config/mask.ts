@@ -1,7 +1,6 @@
 import type { JsonObject } from '../system/json';
 import { credentialsIn, replaceCredentials } from './credentials';
 import type { Entry } from './schema';
-import { mapStrings } from './variables';
 
 export const MASK = '••••••';
 
@@ -70,9 +69,7 @@ export function looksSecret(name: string, value: string): boolean {
 
 /** A copy of an entry with its literal credentials masked. */
 export function maskEntry<T extends JsonObject>(entry: T): T {
-  // A reference, unlike the mask, is never taken for a credential again.
-  const marked = replaceCredentials(entry, () => '${secret:\0}');
-  return mapStrings(marked, (text) => text.replaceAll('${secret:\0}', MASK));
+  return replaceCredentials(entry, () => MASK);
 }
 
 const quoted = (word: string): string => (/^[^\s"'`;&|<>()]+$/.test(word) ? word : JSON.stringify(word));

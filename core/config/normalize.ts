@@ -48,6 +48,15 @@ function take(entry: JsonObject, key: string): unknown {
   return value;
 }
 
+/** A line that needs a shell stays whole, and is then reported as a command that was not found. */
+function wordsOrWhole(line: string): string[] {
+  try {
+    return splitWords(line);
+  } catch {
+    return [line];
+  }
+}
+
 function flattenCommand(entry: JsonObject): void {
   const { command, args } = entry;
   const given = Array.isArray(args) ? args : [];
@@ -56,9 +65,9 @@ function flattenCommand(entry: JsonObject): void {
     Object.assign(entry, rest, { command: path });
   } else if (Array.isArray(command)) {
     Object.assign(entry, { command: command[0], args: [...command.slice(1), ...given] });
-  } else if (typeof command === 'string' && !given.length && /^[\w.-]+ +[^"'&|;<>]+$/.test(command)) {
+  } else if (typeof command === 'string' && !given.length && /^[\w.-]+ +\S/.test(command)) {
     // Cursor takes a whole command line here. A path may hold spaces, so only a bare program name is split off.
-    const [program, ...words] = splitWords(command);
+    const [program, ...words] = wordsOrWhole(command);
     Object.assign(entry, { command: program, args: words });
   }
 }

@@ -1,7 +1,8 @@
 import { isObject, type JsonObject } from '../system/json';
 import { Problem } from '../system/problem';
-import { credentialsIn } from './credentials';
+import { replaceCredentials } from './credentials';
 import { MASK } from './mask';
+import { literal } from './variables';
 
 /** Changes each string of a field. An argument's place is the argument before it, which survives reordering. */
 function mapPlaces(value: unknown, place: string, change: (text: string, place: string) => string): unknown {
@@ -14,13 +15,14 @@ function mapPlaces(value: unknown, place: string, change: (text: string, place: 
 
 function unmaskField(field: string, value: unknown, stored: unknown): unknown {
   const hidden: { place: string; credentials: string[] }[] = [];
-  mapPlaces(stored, field, (text, place) => {
-    const credentials = credentialsIn(
-      Array.isArray(stored) ? { args: [place, text] } : { value: { [place]: text } },
-    );
-    const own = credentials.filter((credential) => text.includes(credential));
-    if (own.length)
-      hidden.push({ place, credentials: own.sort((a, b) => text.indexOf(a) - text.indexOf(b)) });
+  const found: string[] = [];
+  const marked = replaceCredentials({ [field]: stored }, (credential) => `\0${found.push(credential) - 1}\0`);
+  mapPlaces(marked[field], field, (text, place) => {
+    const credentials = text
+      .split('\0')
+      .flatMap((part, index) => (index % 2 ? literal(found[Number(part)] ?? '') : []));
+    const shown = place.split('\0').map((part, index) => (index % 2 ? MASK : part));
+    if (credentials.length) hidden.push({ place: shown.join(''), credentials });
     return text;
   });
   return mapPlaces(value, field, (text, place) => {

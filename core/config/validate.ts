@@ -1,6 +1,6 @@
+import { distance } from 'fastest-levenshtein';
 import type * as z from 'zod/mini';
 import { isObject } from '../system/json';
-import { nearest } from '../system/nearest';
 import type { JsonPath } from './jsonc';
 import { normalizeEntry } from './normalize';
 import { type Entry, entrySchema } from './schema';
@@ -11,6 +11,7 @@ export interface Fault {
   text: string;
 }
 
+const MAX_DEPTH = 32;
 const KINDS = ['command', 'url', 'openapi'] as const;
 const TYPE_WORDS: Record<string, string> = {
   string: 'text in quotes',
@@ -47,9 +48,7 @@ export const isWebAddress = (text: string): boolean => /^https?:\/\//i.test(text
 function kindFault(entry: Entry): Fault | undefined {
   const [kind, second] = KINDS.filter((key) => entry[key]?.trim());
   if (!kind) {
-    const meant = KINDS.map((key) => nearest(key, Object.keys(entry))).find(
-      (key) => key && !(key in entrySchema.shape),
-    );
+    const meant = misspeltFields(entry).find(([, key]) => KINDS.some((other) => other === key))?.[0];
     return {
       path: [],
       text: `it needs "command", "url" or "openapi"${meant ? ` (is "${meant}" misspelt?)` : ''}`,
@@ -63,9 +62,30 @@ function kindFault(entry: Entry): Fault | undefined {
   return address && { path: [address], text: `"${address}" must be an http:// or https:// address` };
 }
 
+export function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || !value) return false;
+  return depth >= MAX_DEPTH || Object.values(value).some((item) => isTooDeep(item, depth + 1));
+}
+
+/** Unknown fields are kept, so a slip in a known one, such as a list of blocked tools, would pass unseen. */
+export function misspeltFields(entry: Entry): [written: string, meant: string][] {
+  const fold = (key: string): string => key.toLowerCase().replace(/[-_]/g, '');
+  const known = Object.keys(entrySchema.shape);
+  return Object.keys(entry)
+    .filter((key) => !known.includes(key) && key.length < 40)
+    .flatMap((key) => {
+      const meant = known.find(
+        (other) => distance(fold(key), fold(other)) <= (other.length > 8 ? 2 : Number(other.length > 4)),
+      );
+      return meant && !(meant in entry) ? [[key, meant]] : [];
+    });
+}
+
 /** Normalises and validates one entry. */
 export function checkEntry(raw: unknown, seconds = false): { entry: Entry } | { faults: Fault[] } {
   if (!isObject(raw)) return { faults: [{ path: [], text: 'it must be an object' }] };
+  if (isTooDeep(raw))
+    return { faults: [{ path: [], text: `it is nested more than ${MAX_DEPTH} levels deep` }] };
   const result = entrySchema.safeParse(normalizeEntry(raw, seconds));
   if (!result.success) return { faults: faultsOf(result.error) };
   const entry = result.data;

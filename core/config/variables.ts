@@ -19,6 +19,11 @@ export function substitute(text: string, valueOf: (reference: Reference) => stri
   );
 }
 
+/** Replaces each reference as it is written; an escaped one is not touched. */
+export function mapReferences(text: string, change: (written: string) => string): string {
+  return text.replace(REFERENCE, (match) => (match === '$${' ? match : change(match)));
+}
+
 export function referencesIn(text: string): Reference[] {
   const found: Reference[] = [];
   substitute(text, (reference) => {

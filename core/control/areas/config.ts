@@ -1,4 +1,4 @@
-import { entryFromText, suggestName } from '../../config/draft';
+import { draftFromText, suggestName } from '../../config/draft';
 import { validEntry } from '../../config/edit';
 import { loadConfig } from '../../config/load';
 import { maskEntry } from '../../config/mask';
@@ -33,7 +33,7 @@ export const operations: Area<'config', LocalContext> = {
   async 'config.parse'({ text, name }, { home, cwd }) {
     if (text.length > MAX_SNIPPET) throw new Problem('too-large', 'A snippet may be at most 1 MB.');
     const { parseSnippet } = await import('../../clients/snippet');
-    const drafts = parseSnippet(text) ?? [{ entry: entryFromText(text, { cwd, userHome: home.user }) }];
+    const drafts = parseSnippet(text) ?? [draftFromText(text, { cwd, userHome: home.user })];
     if (name && drafts.length > 1 && !drafts.some((draft) => draft.name === name))
       throw new Problem(
         'usage',

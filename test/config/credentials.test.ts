@@ -1,0 +1,103 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { describeLaunch, MASK, maskEntry, Masker } from '../../core/config/mask';
+import { extractSecrets } from '../../core/config/secrets';
+import { unmask } from '../../core/config/unmask';
+import { mapStrings, substitute } from '../../core/config/variables';
+
+const S = 'Zq81hunter2Xk29LmP0aa77bbQ';
+
+test.each([
+  { env: { GITHUB_PERSONAL_ACCESS_TOKEN: S } },
+  { env: { apiKey: S, PGPASSWORD: `${S}2` } },
+  { args: ['--url', `pg://me:${S}@db?sslpassword=${S}2`] },
+  { env: { ANYTHING: `ghp_${S}` } },
+  { env: { DATABASE_URL: `postgres://me:${S}@db/x` } },
+  { env: { CONNECTION: `Server=x;Password=${S};Port=1` } },
+  { env: { OPENAPI_MCP_HEADERS: `{"Authorization": "Bearer ${S}", "Version": "1"}` } },
+  { env: { PEM: `-----BEGIN PRIVATE KEY-----\n${S}\n-----END PRIVATE KEY-----` } },
+  { env: { SENTRY_DSN: `https://${S}@sentry.example/1` } },
+  { env: { SLACK_WEBHOOK_URL: `https://hooks.example/services/T1/B2/${S}` } },
+  { env: { PASSWORD: `/${S}+x` } },
+  { headers: { Authorization: `Bearer ${S}`, 'X-Api-Key': `${S}2`, Cookie: `a=${S}3` } },
+  { args: ['--token', S, '--api-key', `${S}2`] },
+  { args: [`--figma-api-key=${S}`, '-e', `API_TOKEN=${S}2`, `--env=SECRET=${S}3`] },
+  { args: ['--header', `Authorization: Bearer ${S}`, `redis://:${S}2@host`] },
+  { args: ['-c', `run --password ${S} --port 1`] },
+  { url: `https://example.com/mcp?profile=a&apiKey=${S}` },
+  { url: `https://example.com/s/${S}/mcp` },
+  { oauth: { clientId: 'id', clientSecret: S }, auth: { username: 'me', password: `${S}2` } },
+])('credentials leave the entry and resolve to what they were: %j', (entry) => {
+  const secrets = new Map();
+  const moved = extractSecrets('s', entry, secrets);
+  expect(JSON.stringify(moved)).not.toContain('hunter2');
+  expect(mapStrings(moved, (text) => substitute(text, ({ name }) => secrets.get(name)))).toEqual(entry);
+  expect(extractSecrets('s', moved, secrets)).toEqual(moved);
+  expect(JSON.stringify(maskEntry(entry))).not.toContain('hunter2');
+  expect(unmask(maskEntry(entry), entry)).toEqual(entry);
+});
+
+test('ordinary values stay', () => {
+  const entry = {
+    command: 'npx',
+    args: [
+      '-y',
+      'sk-learn-mcp-server-for-everyone',
+      '--no-auth',
+      'serve',
+      '--token-file',
+      'token.txt',
+      '--auth',
+      'oauth',
+      'https://example.com/a/b?page=2',
+    ],
+    env: {
+      MAX_TOKENS: '4096',
+      USE_AUTH: 'true',
+      KEY_FILE: 'k.pem',
+      GOOGLE_APPLICATION_CREDENTIALS: '/home/u/key.json',
+      PWD: '/home/u',
+      TOKEN: '${T}',
+      KEYBOARD: 'dvorak',
+      JIRA_PROJECT_KEY: 'PLATFORM',
+    },
+    headers: { Authorization: 'Bearer ${secret:a}' },
+    oauth: { tokenUrl: 'https://example.com/token', clientId: 'abc' },
+    description: 'Pass token=something',
+  };
+  expect(maskEntry(entry)).toEqual(entry);
+});
+
+test('a literal beside or inside a reference is found too', () => {
+  const env = { DB: `pg://\${env:USER}:${S}@db`, A: `\${TOKEN:-${S}}` };
+  expect(maskEntry({ env }).env).toEqual({ DB: `pg://\${env:USER}:${MASK}@db`, A: `\${TOKEN:-${MASK}}` });
+});
+
+test("another value's secret is never overwritten", () => {
+  const secrets = new Map([['s.TOKEN', 'old']]);
+  expect(extractSecrets('s', { env: { TOKEN: 'newer' } }, secrets).env.TOKEN).toBe('${secret:s.TOKEN-2}');
+  expect(secrets.get('s.TOKEN')).toBe('old');
+});
+
+test('a launch is described unexpanded and masked', () => {
+  expect(describeLaunch({ command: 'x', args: ['a b', '${A}', '--token', S] })).toBe(
+    `x "a b" \${A} --token ${MASK}`,
+  );
+});
+
+test('the masker hides every printed form of a secret', () => {
+  fc.assert(
+    fc.property(fc.string({ unit: 'binary', maxLength: 8 }), (noise) => {
+      const secret = `hunter2${noise}hunter2`;
+      const masker = new Masker();
+      masker.add(secret);
+      expect(
+        masker.mask(`${secret} ${JSON.stringify({ secret })} ?${new URLSearchParams({ secret }).toString()}`),
+      ).not.toContain('hunter2');
+    }),
+    { seed: 1 },
+  );
+  const masker = new Masker();
+  for (const value of ['Bearer abcdef123', 'def123456', 'first line\nsecond line', 'on']) masker.add(value);
+  expect(masker.mask('on abcdef123456, second line.')).toBe(`on ${MASK}, ${MASK}.`);
+});

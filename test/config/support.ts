@@ -1,0 +1,26 @@
+import { operations as catalog } from '../../core/control/areas/catalog';
+import { operations as config } from '../../core/control/areas/config';
+import { operations as secrets } from '../../core/control/areas/secrets';
+import { homeOf } from '../../core/system/home';
+import { sandbox } from '../support/test';
+
+/** A sandbox whose `call` runs the local operations in this process. `text` is its servers.json. */
+export function workbench(text?: string) {
+  const box = sandbox();
+  if (text !== undefined) box.write(box.configFile, text);
+  const home = homeOf(box.env);
+  const context = {
+    home,
+    env: box.env,
+    cwd: box.project,
+    signal: new AbortController().signal,
+    progress() {},
+  };
+  return Object.assign(box, {
+    paths: home,
+    call: async (operation, input = {}) => ({ ...catalog, ...config, ...secrets })[operation](input, context),
+    text: () => box.read(box.configFile),
+    servers: () => JSON.parse(box.read(box.configFile)).mcpServers,
+    secrets: () => JSON.parse(box.read('.meta-mcp/secrets.json')).secrets,
+  });
+}
