@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from '../../system/json';
+import { Loops } from './loops';
 import { notesOf } from './notes';
-import { isCircular, referenceName, resolveReference } from './references';
+import { referenceName, resolveReference } from './references';
 import { atom, documented, intersection, NEVER, union, UNKNOWN } from './shape';
 import type { Definition, Shape } from './shape';
 import { clip, linesOf, literal, oneLine } from './text';
@@ -45,7 +46,7 @@ const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []
 class Reader {
   readonly named = new Map<unknown, Definition & { uses: number }>();
   private readonly names = new Set<string>();
-  private readonly circular = new Map<unknown, boolean>();
+  private readonly loops: Loops;
   private readonly root: unknown;
   private nodes = 0;
 
@@ -55,6 +56,8 @@ class Reader {
     private readonly inPlace: Set<unknown>,
   ) {
     this.root = options.root ?? schema;
+    this.loops = new Loops(this.root);
+    this.loops.search(schema);
     this.define(schema, options.name ?? 'Self');
     // The map grows during the loop, so a long chain of references needs no deep stack.
     for (const [target, definition] of this.named) definition.shape = this.read(target, 0);
@@ -78,7 +81,7 @@ class Reader {
     const branch = (member: unknown): Shape => this.read(member, depth + 1, types);
 
     const parts = listOf(schema.allOf).map(branch);
-    if (typeof schema.$ref === 'string') parts.unshift(this.reference(schema.$ref, depth, types));
+    if (typeof schema.$ref === 'string') parts.unshift(this.reference(schema, schema.$ref, depth, types));
     for (const members of [listOf(schema.anyOf), listOf(schema.oneOf)]) {
       if (members.length) parts.push(union(members.map(branch)));
     }
@@ -140,14 +143,14 @@ class Reader {
     };
   }
 
-  private reference(reference: string, depth: number, outer: string[]): Shape {
+  private reference(holder: JsonObject, reference: string, depth: number, outer: string[]): Shape {
     const kept = this.options.keep?.(reference);
     if (kept !== undefined) return { kind: 'reference', text: oneLine(kept) };
     const target = resolveReference(this.root, reference);
     if (typeof target === 'boolean') return this.read(target, depth);
     if (!isObject(target)) return documented(UNKNOWN, { notes: [`see ${clip(oneLine(reference), 200)}`] });
-    if (!this.circular.has(target)) this.circular.set(target, isCircular(this.root, target));
-    if (this.circular.get(target)) return UNKNOWN;
+    if (this.loops.closesLoop(holder)) return UNKNOWN;
+    this.loops.search(target);
     if (this.inPlace.has(target) && depth < MAX_DEPTH / 2) return this.read(target, depth + 1, outer);
 
     const known = this.named.get(target);

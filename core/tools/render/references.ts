@@ -41,17 +41,3 @@ function findIdentified(root: unknown, id: string): unknown {
   }
   return found.get(id);
 }
-
-/** Whether a schema contains itself with no object or array in between, which TypeScript cannot name. */
-export function isCircular(root: unknown, schema: unknown): boolean {
-  const reached = new Set([schema]);
-  for (const node of reached) {
-    if (!isObject(node)) continue;
-    const target = typeof node.$ref === 'string' ? resolveReference(root, node.$ref) : undefined;
-    for (const next of [[target], node.allOf, node.anyOf, node.oneOf].flat()) {
-      if (next === schema) return true;
-      reached.add(next);
-    }
-  }
-  return false;
-}

@@ -1,9 +1,11 @@
 /** A schema reduced to what a TypeScript type can say. Both printers work from this. */
-export type Shape = Form & {
+export type Shape = Form & Documentation;
+
+interface Documentation {
   description?: string;
   /** Defaults and constraints that the type leaves out. */
   notes?: string[];
-};
+}
 
 type Form =
   /** A keyword or a literal. */
@@ -33,6 +35,9 @@ export interface Definition {
   shape: Shape;
 }
 
+/** Of more parts than this that say the same, the later ones lose their documentation. */
+const MAX_REPEATS = 100;
+
 export const atom = (text: string): Shape => ({ kind: 'atom', text });
 export const UNKNOWN = atom('unknown');
 export const NEVER = atom('never');
@@ -41,55 +46,59 @@ export function is(shape: Shape | undefined, keyword: string): boolean {
   return shape?.kind === 'atom' && shape.text === keyword;
 }
 
-const isDocumented = (shape: Shape): boolean => Boolean(shape.description || shape.notes?.length);
+const isDocumented = (shape: Documentation): boolean => Boolean(shape.description || shape.notes?.length);
 
 /** `shape` with more documentation in front of its own. */
-export function documented(shape: Shape, more: Pick<Shape, 'description' | 'notes'>): Shape {
-  if (!more.description && !more.notes?.length) return shape;
+export function documented(shape: Shape, ...more: Documentation[]): Shape {
+  if (!more.some(isDocumented)) return shape;
+  const all = [...more, shape];
   return {
     ...shape,
-    description: [...new Set([more.description, shape.description])].filter(Boolean).join('\n'),
-    notes: [...new Set([...(more.notes ?? []), ...(shape.notes ?? [])])],
+    description: [...new Set(all.map((item) => item.description))].filter(Boolean).join('\n'),
+    notes: [...new Set(all.flatMap((item) => item.notes ?? []))],
   };
 }
 
+/** One of each keyword, literal and name, with the documentation of its repeats. */
+function distinct(shapes: Shape[]): Shape[] {
+  const groups = new Map<unknown, Shape[]>();
+  for (const shape of shapes) append(groups, 'text' in shape ? shape.text : shape, shape);
+  return [...groups.values()].map((group) => documented(group[0] ?? UNKNOWN, ...group.slice(1, MAX_REPEATS)));
+}
+
+function append<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
+  if (!groups.get(key)?.push(value)) groups.set(key, [value]);
+}
+
 export function union(shapes: Shape[]): Shape {
-  const members = new Map<unknown, Shape>();
-  for (const shape of shapes) {
-    for (const member of shape.kind === 'union' && !isDocumented(shape) ? shape.members : [shape]) {
-      if (is(member, 'never')) continue;
-      const key = 'text' in member ? member.text : member;
-      const same = members.get(key);
-      members.set(key, same ? documented(member, same) : member);
-    }
-  }
-  const [first = NEVER] = members.values();
-  return members.size > 1 ? { kind: 'union', members: [...members.values()] } : first;
+  const flat = shapes.flatMap((shape) =>
+    shape.kind === 'union' && !isDocumented(shape) ? shape.members : shape,
+  );
+  const members = distinct(flat.filter((shape) => !is(shape, 'never')));
+  return members.length > 1 ? { kind: 'union', members } : (members[0] ?? NEVER);
 }
 
 export function intersection(shapes: Shape[]): Shape {
-  const members: Shape[] = [];
-  const silent: Shape[] = [];
-  for (const shape of shapes) {
-    const at = shape.kind === 'object' ? members.findIndex((member) => member.kind === 'object') : -1;
-    const earlier = members[at];
-    const repeated = 'text' in shape && members.some((other) => 'text' in other && other.text === shape.text);
-    if (earlier?.kind === 'object' && shape.kind === 'object') {
-      members[at] = documented(documented(merge(earlier, shape), shape), earlier);
-    } else (is(shape, 'unknown') || repeated ? silent : members).push(shape);
-  }
+  const objects = shapes.filter((shape) => shape.kind === 'object');
+  const others = distinct(shapes.filter((shape) => shape.kind !== 'object'));
+  const members = [
+    ...(objects.length > 1 ? [merge(objects)] : objects),
+    ...others.filter((shape) => !is(shape, 'unknown')),
+  ];
   const whole: Shape = members.length > 1 ? { kind: 'intersection', members } : (members[0] ?? UNKNOWN);
-  return silent.reduce(documented, whole);
+  return documented(whole, ...others.filter((shape) => is(shape, 'unknown')));
 }
 
-function merge(first: ObjectForm, second: ObjectForm): Shape {
-  const fields = new Map(first.fields.map((field) => [field.name, field]));
-  for (const field of second.fields) {
-    const same = fields.get(field.name);
-    const shape = same ? intersection([same.shape, field.shape]) : field.shape;
-    fields.set(field.name, { name: field.name, required: field.required || Boolean(same?.required), shape });
-  }
-  return { kind: 'object', fields: [...fields.values()], rest: first.rest ?? second.rest };
+function merge(objects: (Shape & ObjectForm)[]): Shape {
+  const byName = new Map<string, Field[]>();
+  for (const field of objects.flatMap(({ fields }) => fields)) append(byName, field.name, field);
+  const fields = [...byName].map(([name, same]) => ({
+    name,
+    required: same.some((field) => field.required),
+    shape: intersection(same.map((field) => field.shape)),
+  }));
+  const rest = objects.find((object) => object.rest)?.rest;
+  return documented({ kind: 'object', fields, rest }, ...objects.slice(0, MAX_REPEATS));
 }
 
 /** All that is said about a value, its items and its alternatives, but not about its fields. */
