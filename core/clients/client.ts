@@ -50,6 +50,8 @@ export interface Client extends Dialect {
   syntax: 'json' | 'jsonc' | 'toml';
   /** How much of its own environment reaches a server. `filtered` withholds what looks secret. */
   environment: 'all' | 'filtered' | 'short';
+  /** How long it lets a call run when the entry does not say, in ms, if that is longer than we do. */
+  usualTimeout?: number;
   /** The longest timeout that it accepts, in ms. */
   longestTimeout?: number;
   /** Fixed fields of the gateway's entry. */
@@ -60,8 +62,6 @@ export interface Client extends Dialect {
   projectScope?: boolean;
   /** The path of an optional list of the only servers that it may start. */
   allowList?: string[];
-  /** Another client whose file it reads too. */
-  alsoReads?: string;
   /** Its file must hold no entry with an address. */
   stdioOnly?: boolean;
   /** Its lock is a folder that is never empty. */

@@ -39,7 +39,7 @@ export function ownVariables({ home, env }: Machine): Record<string, string> {
   };
 }
 
-export function entriesFor(id: string, config: Config): Entry[] {
+function entriesFor(id: string, config: Config): Entry[] {
   return [...config.servers.values()].flatMap(({ entry }) =>
     entry && (entry.clients?.includes(id) ?? true) ? [entry] : [],
   );
@@ -101,7 +101,7 @@ export function servedClient(raw: unknown): string | undefined {
   return / --client[= ]([\w-]+)/.exec(commandWords(raw).join(' '))?.[1];
 }
 
-export interface Setup {
+interface Setup {
   machine: Machine;
   runtime: Runtime;
   config: Config;

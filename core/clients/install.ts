@@ -33,7 +33,7 @@ function nameOf(build: Build): string {
   const hash = createHash('sha256');
   for (const file of filesOf(build).sort()) {
     hash.update(file);
-    if (/^(cli\.js|[^_].*\.mjs)$/.test(file)) hash.update(readFileSync(join(build.folder, file)));
+    if (/^(?!_|extension).*\.(m?js|css)$/.test(file)) hash.update(readFileSync(join(build.folder, file)));
   }
   return `${build.version}_${hash.digest('hex').slice(0, 12)}`;
 }

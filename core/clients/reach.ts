@@ -1,16 +1,15 @@
-/** Whether, and through which file, the gateway reaches a client. */
-import { loadConfig } from '../config/load';
+/** Whether the gateway reaches a client. */
 import type { LocalContext } from '../control/area';
 import type { ClientView } from '../control/contract/clients';
 import type { JsonObject } from '../system/json';
 import { messageOf } from '../system/problem';
 import type { Client, Machine } from './client';
 import { parseDocument, readDocument } from './documents/document';
-import { entriesFor, servedClient } from './gateway-entry';
+import { servedClient } from './gateway-entry';
 import { hasLedger } from './moves/ledger';
 import { fileOf, isInstalled, realPathOf } from './places';
 import { gatewaysIn, projectServers, serversIn, type Written } from './servers';
-import { clientNamed, findClient } from './table';
+import { findClient } from './table';
 import { valueAt } from './values';
 
 /** The other client that is connected in this very file, as happens when one file is a link to the other. */
@@ -31,22 +30,6 @@ export function sharedWith(
 export const isSwitchedOn = ({ raw }: Written): boolean =>
   valueAt(raw, 'disabled') !== true && valueAt(raw, 'enabled') !== false;
 
-/** The file of another tool whose entry this client starts too, provided that it misses no server that way. */
-function borrowedFile(client: Client, machine: Machine): string | undefined {
-  if (!client.alsoReads) return undefined;
-  const lender = clientNamed(client.alsoReads);
-  const file = fileOf(lender, machine);
-  try {
-    if (!gatewaysIn(lender, parseDocument(readDocument(file), file), file, machine).some(isSwitchedOn))
-      return undefined;
-  } catch {
-    return undefined;
-  }
-  const config = loadConfig(machine.home.configFile);
-  const lent = entriesFor(lender.id, config);
-  return entriesFor(client.id, config).every((entry) => lent.includes(entry)) ? file : undefined;
-}
-
 export function viewOf(client: Client, context: LocalContext): ClientView {
   const { id, title } = client;
   const file = fileOf(client, context);
@@ -65,12 +48,11 @@ export function viewOf(client: Client, context: LocalContext): ClientView {
   if (!installed) return view;
   try {
     const data = parseDocument(readDocument(file), file);
-    const inOwnFile = gatewaysIn(client, data, file, context).some(isSwitchedOn);
-    const via = inOwnFile ? undefined : borrowedFile(client, context);
+    const inFile = gatewaysIn(client, data, file, context).some(isSwitchedOn);
     const refusal = client.refusal?.(file);
     const own = serversIn(client, data, file, context).map(({ name, stays = refusal }) => ({ name, stays }));
     const servers = [...own, ...projectServers(client, context)];
-    return { ...view, connected: inOwnFile || via ? 'file' : view.connected, via, servers };
+    return { ...view, connected: inFile ? 'file' : view.connected, servers };
   } catch (error) {
     return { ...view, problem: messageOf(error) };
   }

@@ -7,7 +7,7 @@ import { namesIn } from './places';
 import { claudeCodeRules } from './rules/claude-code';
 import { geminiRules } from './rules/gemini';
 import { openCodeRules } from './rules/opencode';
-import { copilotRules, cursorRules, zedRules } from './rules/others';
+import { codexRules, copilotRules, cursorRules, zedRules } from './rules/others';
 
 const VS_CODES = ['Code', 'Code - Insiders', 'VSCodium'];
 const SECONDS = 1000;
@@ -56,6 +56,8 @@ export const CLIENTS: Client[] = [
     variables: 'braces',
     environment: 'all',
     timeout: ['timeout', 1],
+    // It waits for more than a day; an hour is as good, and still ends a call that hangs.
+    usualTimeout: 3600 * SECONDS,
     ignores: ['cwd', 'envFile'],
     gateway: { type: 'stdio', alwaysLoad: true },
     projectFiles: ['.mcp.json'],
@@ -102,7 +104,6 @@ export const CLIENTS: Client[] = [
     environment: 'all',
     gateway: { type: 'stdio' },
     projectFiles: ['.vscode/mcp.json'],
-    alsoReads: 'copilot',
     notes: (file, moved) => [
       ...switchedOffInApp('VS Code', moved),
       ...(namesIn(join(dirname(file), 'profiles')).length > 0
@@ -185,6 +186,7 @@ export const CLIENTS: Client[] = [
     timeout: ['tool_timeout_sec', SECONDS],
     gateway: { startup_timeout_sec: 60 },
     projectFiles: ['.codex/config.toml'],
+    rules: codexRules,
   },
   {
     id: 'gemini',
@@ -197,6 +199,7 @@ export const CLIENTS: Client[] = [
     unsetIsEmpty: true,
     environment: 'filtered',
     timeout: ['timeout', 1],
+    usualTimeout: 600 * SECONDS,
     projectFiles: ['.gemini/settings.json'],
     allowList: ['mcp', 'allowed'],
     rules: geminiRules,
@@ -246,6 +249,10 @@ export const CLIENTS: Client[] = [
     gateway: { type: 'stdio', tools: ['*'] },
     projectFiles: ['.mcp.json', '.github/mcp.json'],
     rules: copilotRules,
+    notes: (_file, moved) =>
+      moved
+        ? ['If VS Code used these servers through Copilot CLI\'s file, add "vscode" to their "clients".']
+        : [],
   },
   {
     id: 'kiro',

@@ -115,14 +115,10 @@ describe('the running editor', () => {
     ]);
   });
 
-  test("is reached by Copilot CLI's entry, unless that would hide one of its servers", async () => {
-    const { box, connect, call, file } = machine({ editor: 'vscode' });
-    await connect('copilot');
-    expect(await call('list', { clients: ['vscode'] })).toMatchObject([
-      { connected: 'file', via: file('copilot') },
-    ]);
-    box.configure({ s: { ...run, clients: ['vscode'] } });
-    expect(await call('list', { clients: ['vscode'] })).toMatchObject([{ connected: 'editor' }]);
+  test('is known to be reached by its own file, so that it does not register a second time', async () => {
+    const { put, call } = machine({ editor: 'vscode' });
+    put('vscode', (await call('snippet', { client: 'vscode' })).text);
+    expect(await call('list', { clients: ['vscode'] })).toMatchObject([{ connected: 'file' }]);
   });
 
   test('keeps a machine path out of a synced file', async () => {

@@ -19,7 +19,7 @@ test.for([
   [
     'claude-code',
     { ...run, args: ['A:${OWN}'], env: { OWN: 'v' } },
-    { args: ['A:$${OWN}'], env: { OWN: 'v' }, inheritEnv: true },
+    { args: ['A:$${OWN}'], env: { OWN: 'v' }, timeout: 3_600_000, inheritEnv: true },
   ],
   [
     'claude-desktop',
@@ -59,6 +59,7 @@ test.for([
     {
       args: ['pa$word'],
       env: { A: '${SET}/x', B: '${UNSET:-}' },
+      timeout: 600_000,
       allow: ['*'],
       enabledTools: ['a'],
       disabledTools: ['b'],
@@ -182,6 +183,16 @@ describe('merging', () => {
     },
   );
 
+  test("tools' default timeouts do not keep servers apart, and the longest holds", async () => {
+    const { put, connect, disconnect, ours } = machine();
+    const ids = ['cursor', 'claude-code', 'gemini'];
+    for (const id of ids) put(id, { mcpServers: { s: run } });
+    await connect(ids);
+    expect(ours()).toEqual({ s: { ...run, inheritEnv: true, timeout: 3_600_000, clients: ids } });
+    await disconnect(ids.toReversed());
+    expect(ours()).toEqual({});
+  });
+
   test("the user's own entry is not widened to the whole environment", async () => {
     const { box, put, connect, ours } = machine();
     box.configure({ s: run, t: { command: 't', clients: ['zed'] } });
@@ -223,6 +234,7 @@ describe("Claude Code's rules", () => {
     expect(ours()['git.hub']).toMatchObject({ disabledTools: ['delete_*'], ask: ['merge'], allow: ['get'] });
     expect(ours().git).toEqual({
       command: 'git',
+      timeout: 3_600_000,
       disabledTools: ['*'],
       inheritEnv: true,
       clients: ['claude-code'],
@@ -250,7 +262,7 @@ describe("Claude Code's rules", () => {
       },
     });
     const { stayed } = await connect('claude-code');
-    const common = { inheritEnv: true, clients: ['claude-code'] };
+    const common = { timeout: 3_600_000, inheritEnv: true, clients: ['claude-code'] };
     expect(ours()).toEqual({
       db: { command: 'prod', exceptProjects: [a, c], disabledTools: ['drop'], ...common },
       'db-a': { command: 'dev', projects: [a], ...common },
@@ -260,6 +272,15 @@ describe("Claude Code's rules", () => {
       'homely',
       { homely: run },
     ]);
+  });
+
+  test('a server stays where its leaving would uncover another', async () => {
+    const { box, put, connect, ours } = machine();
+    box.write('app/.mcp.json', JSON.stringify({ mcpServers: { team: run, general: run } }));
+    const projects = { [join(box.home, 'app')]: { mcpServers: { db: run, team: run } } };
+    put('claude-code', { mcpServers: { db: { type: 'ws', url: 'wss://a.test' }, general: run }, projects });
+    expect((await connect('claude-code')).stayed.map(({ name }) => name)).toEqual(['db', 'db', 'team']);
+    expect(ours()).toEqual({ general: expect.objectContaining({ exceptProjects: Object.keys(projects) }) });
   });
 
   test.for(['{ "permissions": { "deny": [', '{ "allowedMcpServers": [] }'])(
@@ -316,4 +337,11 @@ test("Copilot's switches and Zed's tool permissions come along", async () => {
   });
   await connect(['copilot', 'zed']);
   expect(ours()).toMatchObject({ c: { disabled: true }, z: { disabledTools: ['rm'] } });
+});
+
+test('a Codex server that a project adjusts stays', async () => {
+  const { box, put, connect } = machine();
+  const overlay = box.write('app/.codex/config.toml', '[mcp_servers.s]\nenabled = false\n');
+  put('codex', toml(`[projects.'${join(box.home, 'app')}']\ntrust_level = "trusted"`));
+  expect((await connect('codex')).stayed[0].reason).toContain(overlay);
 });

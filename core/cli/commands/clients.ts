@@ -16,7 +16,7 @@ function describe(views: ClientView[]): string {
     view.id,
     stateOf(view),
     String(importable(view).length || ''),
-    view.installed ? (view.via ?? view.file) : '',
+    view.installed ? view.file : '',
   ]);
   const details = views.flatMap((view) => [
     ...(view.problem ? [`${view.id}: ${view.problem}`] : []),

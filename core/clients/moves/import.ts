@@ -9,7 +9,7 @@ import { hashOf } from '../../system/hash';
 import type { JsonObject } from '../../system/json';
 import type { Client } from '../client';
 import type { FoundServer } from '../servers';
-import { findClient } from '../table';
+import { CLIENTS, findClient } from '../table';
 import { compact, mapValues, pick, same, stringsAt, unique, without } from '../values';
 import type { Move } from './ledger';
 import type { Ours } from './operation';
@@ -17,13 +17,21 @@ import type { Ours } from './operation';
 export type Movable = FoundServer & { entry: JsonObject };
 
 const LAUNCH = ['command', 'args', 'cwd', 'env', 'envFile', 'url', 'headers', 'oauth', 'openapi'];
-const LIMITS = ['disabled', 'timeout', 'startupTimeout'];
 const RULES = ['enabledTools', 'disabledTools', 'ask', 'allow', 'exceptProjects'];
 /** What a server gets of the client's environment without naming it. */
 const AMBIENT = ['inheritEnv', 'passEnv'];
 
-/** Merging changes the audience and the ambient variables, so they do not count as the user's edits. */
-export const entryDigest = (raw: JsonObject): string => hashOf(without(raw, ['clients', ...AMBIENT]));
+const DEFAULT_TIMEOUT = 60_000;
+
+/** A timeout that is only some tool's default says nothing about the server. */
+const chosenTimeout = (timeout: unknown): unknown =>
+  timeout === DEFAULT_TIMEOUT || CLIENTS.some(({ usualTimeout }) => usualTimeout === timeout)
+    ? undefined
+    : timeout;
+
+/** Leaves out what merging changes, which must not count as the user's edit. */
+export const entryDigest = (raw: JsonObject): string =>
+  hashOf({ ...without(raw, ['clients', ...AMBIENT]), timeout: chosenTimeout(raw.timeout) });
 
 /** Equal for entries that launch the same server under the same rules, wherever their secrets are kept. */
 function essenceOf(entry: Entry, secrets: Map<string, string>): string {
@@ -32,9 +40,8 @@ function essenceOf(entry: Entry, secrets: Map<string, string>): string {
       kind === 'secret' ? (secrets.get(name) ?? `\0${name}`) : `\0${name}:${fallback ?? ''}\0`,
     ),
   );
-  const limits = mapValues(pick(entry, LIMITS), (value) =>
-    value === false || value === 60_000 ? undefined : value,
-  );
+  const { disabled, timeout, startupTimeout } = entry;
+  const limits = { disabled: disabled || undefined, timeout: chosenTimeout(timeout), startupTimeout };
   const rules = mapValues(pick(entry, RULES), (list, field) =>
     field === 'enabledTools' && stringsAt(list).includes('*') ? undefined : stringsAt(list).sort(),
   );
@@ -45,14 +52,15 @@ function essenceOf(entry: Entry, secrets: Map<string, string>): string {
 
 const passesEnvironment = (id: string): boolean => findClient(id)?.environment !== 'short';
 
-/** Adds what the catalog knows, and the variables that the server used to get. */
+/** Adds what the catalog knows, and the variables and the time that the server used to get. */
 function complete(name: string, found: JsonObject, client: Client): JsonObject {
   const reads = findKnown(validEntry(name, found))?.variables;
   const inherits = !!found.command && passesEnvironment(client.id);
   const entry = { ...found, ...(inherits && (reads ? { passEnv: reads } : { inheritEnv: true })) };
   const known = findKnown(validEntry(name, entry));
   const description = found.description ?? known?.description;
-  return compact({ ...entry, description, share: known?.share, idleTimeout: known?.idleTimeout });
+  const timeout = found.timeout ?? client.usualTimeout;
+  return compact({ ...entry, timeout, description, share: known?.share, idleTimeout: known?.idleTimeout });
 }
 
 interface Existing {
@@ -134,6 +142,8 @@ export class Importer {
       ...raw,
       ...(lacks && this.#mayWiden(other, entry) && pick(entry, AMBIENT)),
       ...(other.projects && entry.projects && { projects: unique([...other.projects, ...entry.projects]) }),
+      ...(imported &&
+        (entry.timeout ?? 0) > (other.timeout ?? DEFAULT_TIMEOUT) && { timeout: entry.timeout }),
       ...(granted && { clients: [...(other.clients ?? []), this.client.id] }),
       ...(this.everywhere && { clients: undefined }),
     });

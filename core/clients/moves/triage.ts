@@ -1,4 +1,5 @@
 /** Decides which servers move. A remote one must first have answered through the gateway. */
+import { loadConfig } from '../../config/load';
 import type { LocalContext } from '../../control/area';
 import type { TestOutcome } from '../../control/contract/gateway';
 import { commandLine } from '../../system/command-line';
@@ -48,7 +49,14 @@ export class Triage {
   sort(servers: FoundServer[], refusal?: string): Sorted | undefined {
     const sorted: Sorted = { moving: [], signingIn: [], staying: [] };
     for (const { entry, stays = refusal, ...rest } of servers) {
-      if (stays || !entry) sorted.staying.push({ name: rest.name, stays: stays ?? '' });
+      // User-wide servers come first. One that stays would reappear where a project's namesake has left.
+      const covers =
+        rest.project &&
+        servers.some((other) => !other.project && other.name === rest.name) &&
+        !sorted.moving.some((other) => !other.project && other.name === rest.name);
+      if (covers && !stays)
+        sorted.staying.push({ name: rest.name, stays: 'It takes the place of a server that stays.' });
+      else if (stays || !entry) sorted.staying.push({ name: rest.name, stays: stays ?? '' });
       else if (entry.url) this.#sortRemote({ ...rest, entry }, sorted);
       else sorted.moving.push({ ...rest, entry });
     }
@@ -63,13 +71,24 @@ export class Triage {
     if (untried.length > 0) this.context.progress(`Trying ${untried.map(([, { name }]) => name).join(', ')}`);
     await Promise.all(
       untried.map(async ([key, { name, entry }]) => {
-        const trial = { server: name, entry: { ...accessOf(entry), startupTimeout: STARTUP_LIMIT_MS } };
+        const trial = {
+          server: this.#nameFor(name, entry),
+          entry: { ...accessOf(entry), startupTimeout: STARTUP_LIMIT_MS },
+        };
         const failure = (error: unknown): TestOutcome => ({ ok: false, tools: 0, error: messageOf(error) });
         this.#outcomes.set(key, await control.call('servers.test', trial, { signal }).catch(failure));
       }),
     );
     signal.throwIfAborted();
     return untried.length > 0;
+  }
+
+  /** A sign-in is kept under the name of our entry, which may differ from the client's. */
+  #nameFor(name: string, { url }: JsonObject): string {
+    const ours = [...loadConfig(this.context.home.configFile).servers.values()].filter(
+      ({ entry }) => entry?.url === url,
+    );
+    return (ours.find((server) => server.name === name) ?? ours[0])?.name ?? name;
   }
 
   #sortRemote(server: Movable, { moving, signingIn, staying }: Sorted): void {

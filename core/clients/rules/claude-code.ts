@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { join } from 'node:path';
 import type { JsonObject } from '../../system/json';
 import type { Places } from '../client';
 import { namesIn } from '../places';
 import { objectAt, stringsAt, unique, valueAt } from '../values';
+import { projectScope } from './claude-code-projects';
 import { readRuleFile, toolPatterns, type Rules } from './rules';
 
 interface Settings {
@@ -59,15 +60,6 @@ function mentions(name: string, settings: Settings[], prompts: [string, string][
   return places.map((place) => `${place} names tools of ${name} (${server}), and will no longer match them.`);
 }
 
-/** Why a server of this folder would be seen in more places than before. */
-function tooWide(project: string, projects: string[], at: Places): string | undefined {
-  const folder = resolve(project);
-  const holdsOthers = (): boolean =>
-    !existsSync(join(folder, '.git')) && projects.some((other) => resolve(other).startsWith(folder + sep));
-  if (folder !== at.user && folder !== dirname(folder) && !holdsOthers()) return undefined;
-  return `It belongs to ${project} alone, and the gateway would offer it in the projects below that folder too.`;
-}
-
 export function claudeCodeRules(data: JsonObject, _file: string, at: Places): Rules {
   const own = at.env.CLAUDE_CONFIG_DIR || join(at.user, '.claude');
   const managed = managedFolder(at);
@@ -97,16 +89,7 @@ export function claudeCodeRules(data: JsonObject, _file: string, at: Places): Ru
     all.some((settings) => settings.data.allowedMcpServers) ||
     deniedServers.some((denied) => !valueAt(denied, 'serverName'));
 
-  const hiddenIn = new Map<string, string[]>();
-  for (const folder of projects) {
-    const state = objectAt(data, 'projects', folder);
-    // A project's own server takes the place of the user's server of that name.
-    for (const name of [
-      ...stringsAt(state, 'disabledMcpServers'),
-      ...Object.keys(objectAt(state, 'mcpServers')),
-    ])
-      hiddenIn.set(name, [...(hiddenIn.get(name) ?? []), folder]);
-  }
+  const scopeOf = projectScope(data, at.user);
 
   return (name, project) => {
     if (underPolicy) return { stays: 'A policy decides which servers Claude Code may run.' };
@@ -121,22 +104,17 @@ export function claudeCodeRules(data: JsonObject, _file: string, at: Places): Ru
     );
     const patterns = (kind: string, from: Settings[]): string[] =>
       from.flatMap((one) => patternsIn(one, kind, name));
-    const hidden = project
-      ? []
-      : [...(hiddenIn.get(name) ?? []), ...blocking.flatMap((one) => one.project ?? [])];
-    const wideFolder = hidden.find((folder) => tooWide(folder, projects, at));
+    const scope = scopeOf(
+      name,
+      project,
+      blocking.flatMap((one) => one.project ?? []),
+    );
     return {
-      stays: project
-        ? tooWide(project, projects, at)
-        : wideFolder &&
-          `It is off in ${wideFolder} alone, and the gateway would hide it below that folder too.`,
-      disabled:
-        deniedServers.some((denied) => valueAt(denied, 'serverName') === name) ||
-        (!!project && stringsAt(data, 'projects', project, 'disabledMcpServers').includes(name)),
+      ...scope,
+      disabled: scope.disabled || deniedServers.some((denied) => valueAt(denied, 'serverName') === name),
       deny: patterns('deny', [...everywhere, ...limiting]),
       ask: patterns('ask', [...everywhere, ...limiting]),
       allow: patterns('allow', everywhere),
-      hiddenIn: hidden,
       notes: [
         ...limiting.map(({ file }) => `The limits that ${file} puts on ${name} now hold in every project.`),
         ...mentions(name, inScope, prompts),

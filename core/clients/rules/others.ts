@@ -1,7 +1,22 @@
 import { dirname, join } from 'node:path';
 import type { JsonObject } from '../../system/json';
-import { objectAt, stringsAt, valueAt } from '../values';
+import type { Places } from '../client';
+import { objectAt, stringsAt, unique, valueAt } from '../values';
 import { readRuleFile, toolPatterns, type Rules } from './rules';
+
+/** A project may change single fields of a server. Left without the rest, they would stop Codex from starting. */
+export function codexRules(data: JsonObject, file: string, at: Places): Rules {
+  const overlays = unique([at.cwd, ...Object.keys(objectAt(data, 'projects'))])
+    .map((project) => join(project, '.codex', 'config.toml'))
+    .filter((overlay) => overlay !== file)
+    .map((overlay) => ({ overlay, servers: objectAt(readRuleFile(overlay), 'mcp_servers') }));
+  const underPolicy = at.platform !== 'win32' && readRuleFile('/etc/codex/requirements.toml').mcp_servers;
+  return (name) => {
+    if (underPolicy) return { stays: 'A policy decides which servers Codex may run.' };
+    const found = overlays.find(({ servers }) => Object.hasOwn(servers, name));
+    return { stays: found && `${found.overlay} adds to its entry.` };
+  };
+}
 
 export function copilotRules(_data: JsonObject, file: string): Rules {
   const off = stringsAt(readRuleFile(join(dirname(file), 'settings.json')), 'disabledMcpServers');
