@@ -1,1 +1,233 @@
-export type Gateway = object;
+import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import type { Backend } from '../backends/backend';
+import type { Claim } from '../backends/pool/claim';
+import type { Instance } from '../backends/pool/instance';
+import { Pool } from '../backends/pool/pool';
+import { ShapeStore } from '../code/shapes';
+import { Masker } from '../config/mask';
+import type { Settings } from '../config/schema';
+import { ConfigStore } from '../config/store';
+import type { Topic } from '../control/api';
+import type { Activity } from '../control/contract/gateway';
+import { hashOf } from '../system/hash';
+import type { Home } from '../system/home';
+import type { JsonObject } from '../system/json';
+import { nearest } from '../system/nearest';
+import { messageOf, Problem } from '../system/problem';
+import { batched } from '../system/wait';
+import { IndexStore } from '../tools/index/index-store';
+import { maskListing } from '../tools/index/mask-listing';
+import { type Arrival, ClientSession, type Identity } from './client-session';
+import { Indexer } from './indexer';
+import { ActivityLog } from './records/activity';
+import { Logs } from './records/logs';
+import { Usage } from './records/usage';
+import { EntryServer } from './servers';
+import { Subscriptions } from './subscriptions';
+import { Approvals } from './trust/approvals';
+import { Fingerprints } from './trust/fingerprints';
+
+/** `lists` means that the config or some server's lists have changed, and with them what is derived from them. */
+export type GatewayEvent = Topic | 'lists';
+
+const EVENT_DELAY: Partial<Record<GatewayEvent, number>> = { activity: 250, logs: 250 };
+
+/** The gateway without any socket: it owns the parts and connects them. */
+export class Gateway {
+  /** Lets the gateway recognise itself behind an entry. */
+  readonly id: string;
+  readonly config: ConfigStore;
+  readonly index: IndexStore;
+  readonly indexer = new Indexer(this);
+  readonly pool: Pool;
+  readonly fingerprints: Fingerprints;
+  readonly approvals = new Approvals(() => this.emit('approvals'));
+  readonly subscriptions = new Subscriptions();
+  readonly logs: Logs;
+  readonly activity: ActivityLog;
+  readonly usage: Usage;
+  readonly shapes: ShapeStore;
+  readonly sessions = new Set<ClientSession>();
+  /** The sessions whose servers are indexed in the background. */
+  private readonly followed = new Set<ClientSession>();
+  private readonly masker = new Masker();
+  private readonly listeners = new Set<(event: GatewayEvent) => void>();
+  private readonly announcers = new Map<GatewayEvent, () => void>();
+
+  constructor(readonly home: Home) {
+    // One signal is shared by all the calls of a script or a client.
+    setMaxListeners(0);
+    const mask = (text: string): string => this.mask(text);
+    this.id = hashOf(home.configFile).slice(0, 12);
+    this.config = new ConfigStore(home, () => this.configChanged());
+    this.index = new IndexStore(home);
+    this.fingerprints = new Fingerprints(home);
+    this.activity = new ActivityLog(home);
+    this.usage = new Usage(home);
+    this.shapes = new ShapeStore(home);
+    this.logs = new Logs({ home, mask, settings: () => this.settings, changed: () => this.emit('logs') });
+    this.pool = new Pool({
+      home,
+      mask,
+      hide: (secret) => this.hide(secret),
+      log: (server, line) => this.logs.server(server, line),
+      prepare: (instance, backend, signal) => this.prepare(instance, backend, signal),
+      notification: (instance, method, params) => this.notified(instance, method, params),
+      maxConnections: () => this.settings.maxConnections,
+      watched: (instance) => this.subscriptions.urisOf(instance).length > 0,
+      failed: (server, reason) => {
+        this.logs.hub('warn', messageOf(reason));
+        this.logs.server(server, messageOf(reason).split('\n')[0] ?? '');
+      },
+      changed: () => this.emit('servers'),
+    });
+    for (const secret of this.config.secrets.values()) this.hide(secret);
+  }
+
+  get settings(): Settings {
+    return this.config.current.settings;
+  }
+
+  mask(text: string): string {
+    return this.masker.mask(text);
+  }
+
+  hide(secret: string): void {
+    this.masker.add(secret);
+  }
+
+  on(listener: (event: GatewayEvent) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Tells the listeners soon, and once for a burst. */
+  emit(event: GatewayEvent): void {
+    let announce = this.announcers.get(event);
+    if (!announce) {
+      announce = batched(EVENT_DELAY[event] ?? 20, () => this.listeners.forEach((listener) => listener(event)));
+      this.announcers.set(event, announce);
+    }
+    announce();
+  }
+
+  /** A new client. When it leaves, its private backends stop and all else that is its own goes. */
+  newIdentity(): Identity & { leave(): void } {
+    const controller = new AbortController();
+    const id = randomUUID();
+    const leave = (): void => {
+      controller.abort(new Problem('stopped', 'The client has left.'));
+      this.pool.leave(id);
+    };
+    return { id, left: controller.signal, lostState: new Set(), leave };
+  }
+
+  open(arrival: Arrival, identity: Identity): ClientSession {
+    this.config.refresh();
+    const session = new ClientSession(this, arrival, identity);
+    this.sessions.add(session);
+    this.emit('servers');
+    return session;
+  }
+
+  end(session: ClientSession): void {
+    this.sessions.delete(session);
+    this.subscriptions.remove(session);
+    this.followed.delete(session);
+    this.emit('servers');
+    // Another client may have been waiting for a server that this one was indexing.
+    for (const other of this.followed) this.follow(other);
+  }
+
+  /** Indexes a client's servers in the background, now and whenever the config changes. */
+  follow(session: ClientSession): void {
+    if (!this.sessions.has(session)) return;
+    this.followed.add(session);
+    for (const server of session.entryServers()) {
+      if (server.launch && !this.index.record(server.launch.identity).exists()) server.indexed(true).catch(() => {});
+    }
+  }
+
+  /** A server for the user's own commands, which `clients`, `projects` and `disabled` do not hide. */
+  find(name: string, session: ClientSession): EntryServer {
+    const { servers } = this.config.current;
+    const configured = servers.get(name);
+    if (configured) return new EntryServer(this, session, configured);
+    const meant = nearest(name, servers.keys());
+    throw new Problem('unknown-server', `There is no server "${name}".${meant ? ` Did you mean "${meant}"?` : ''}`);
+  }
+
+  /** Stops a server's backends once their calls are done, and forgets its failures. */
+  restart(name: string): void {
+    this.pool.restart(name);
+    for (const session of this.sessions) session.forgetServers();
+    for (const session of this.followed) this.follow(session);
+  }
+
+  /** Retires the backends whose entries no longer resolve to what is running. */
+  reconcile(): void {
+    this.pool.reconcile(({ claim, users }): Claim | undefined => {
+      const configured = this.config.current.servers.get(claim.name);
+      if (!configured?.entry || configured.entry.disabled) return undefined;
+      const tenants = [claim.tenant, ...users.values()].filter((tenant) => tenant instanceof ClientSession);
+      if (tenants.length === 0) return JSON.stringify(configured.entry) === JSON.stringify(claim.entry) ? claim : undefined;
+      const fresh = tenants.map((session) => new EntryServer(this, session, configured));
+      return fresh.find((server) => server.launch && server.claim.key === claim.key)?.claim;
+    });
+  }
+
+  listsChanged(): void {
+    this.emit('lists');
+    this.emit('servers');
+  }
+
+  record(activity: Activity): void {
+    this.activity.add(activity);
+    if (this.logs.enabled('debug')) this.logs.hub('debug', `${activity.client} called ${activity.server}/${activity.tool}: ${activity.outcome}`);
+    this.emit('activity');
+  }
+
+  async close(): Promise<void> {
+    this.listeners.clear();
+    this.followed.clear();
+    await Promise.all([this.config.close(), this.pool.close()]);
+    await Promise.all([this.index.flush(), this.fingerprints.flush(), this.usage.flush(), this.shapes.flush()]);
+    this.activity.flush();
+    this.logs.flush();
+  }
+
+  private configChanged(): void {
+    for (const secret of this.config.secrets.values()) this.hide(secret);
+    const { problems, servers } = this.config.current;
+    this.logs.hub('info', `Read the config: ${servers.size} servers.`);
+    for (const problem of problems) this.logs.hub('warn', problem);
+    for (const session of this.sessions) session.forgetServers();
+    this.reconcile();
+    for (const session of this.followed) this.follow(session);
+    this.emit('config');
+    this.listsChanged();
+  }
+
+  private async prepare(instance: Instance, backend: Backend, signal: AbortSignal): Promise<void> {
+    await this.indexer.prepare(instance, backend, signal);
+    this.logs.hub('info', `Started "${instance.claim.name}" for ${instance.claim.tenant.name}.`);
+    for (const uri of this.subscriptions.urisOf(instance)) {
+      backend.request('resources/subscribe', { uri }, { signal }).catch(() => {});
+    }
+  }
+
+  private notified(instance: Instance, method: string, params: JsonObject): void {
+    const { name, share, tenant } = instance.claim;
+    if (method === 'notifications/tools/list_changed') void this.indexer.changed(instance, ['tools']);
+    else if (method === 'notifications/prompts/list_changed') void this.indexer.changed(instance, ['prompts']);
+    else if (method === 'notifications/resources/list_changed') void this.indexer.changed(instance, ['resources', 'resourceTemplates']);
+    else if (method === 'notifications/resources/updated') this.subscriptions.updated(instance, params);
+    else {
+      const masked = maskListing(params, (text) => this.mask(text));
+      if (method === 'notifications/message') this.logs.server(name, JSON.stringify(masked).slice(0, 2000));
+      // What a shared backend says may be about another client's work.
+      if (share === 'none') tenant.notify(method, masked);
+    }
+  }
+}

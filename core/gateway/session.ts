@@ -1,6 +1,7 @@
 import type { RequestHooks } from '../backends/backend';
 import type { Caller, Launch } from '../config/launch';
 import type { Entry, Settings } from '../config/schema';
+import type { ApprovalAnswer, ApprovalView } from '../control/contract/gateway';
 import type { About, Tool, ToolResult } from '../protocol/mcp';
 import type { Home } from '../system/home';
 import type { JsonObject } from '../system/json';
@@ -25,13 +26,22 @@ export interface Server {
   listing(): Listing | undefined;
   /** Why the server is unusable or not indexed yet. */
   trouble(): string | undefined;
-  /** The listing, after starting the server if it was never indexed. Rejects with the reason. */
-  indexed(): Promise<Listing>;
+  /**
+   * The listing, after starting the server if it was never indexed. Rejects with the reason.
+   * With `inTurn`, for callers that ask all servers, only a few start at a time and recent failures are not retried.
+   */
+  indexed(inTurn?: boolean): Promise<Listing>;
 }
 
 export interface CallHooks extends RequestHooks {
   /** Told when the call starts and stops waiting for a person. */
-  waiting?(forPerson: boolean): void;
+  waiting?: (forPerson: boolean) => void;
+  /** The caller is a script, which gets results uncut. */
+  script?: boolean;
+  /** Asks the person at a terminal. */
+  approve?: (question: Omit<ApprovalView, 'id'>, signal: AbortSignal) => Promise<ApprovalAnswer>;
+  /** The request's `_meta`, to pass on. */
+  meta?: JsonObject;
 }
 
 /** One client's view of the gateway. */

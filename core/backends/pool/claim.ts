@@ -1,0 +1,50 @@
+import type { Launch } from '../../config/launch';
+import type { Entry } from '../../config/schema';
+import type { JsonObject } from '../../system/json';
+import type { Ask } from '../backend';
+
+/** A client, as far as its backends are concerned. */
+export interface Tenant {
+  readonly id: string;
+  readonly name: string;
+  readonly project?: string;
+  /** An AI tool, rather than the CLI, the panel or the library. */
+  readonly speaksMcp: boolean;
+  readonly left: AbortSignal;
+  readonly capabilities: JsonObject;
+  readonly roots: JsonObject[];
+  /** Asks outside any call, if the client allows that. */
+  readonly ask?: Ask;
+  /** The servers whose private backend ended while this client may have had state in it. */
+  readonly lostState: Set<string>;
+  notify(method: string, params?: JsonObject): void;
+}
+
+/** One client's claim on one server. Claims with one key get one backend. */
+export interface Claim {
+  key: string;
+  name: string;
+  entry: Entry;
+  launch: Launch;
+  share: NonNullable<Entry['share']>;
+  /** The client capabilities that the backend is told of. */
+  capabilities: JsonObject;
+  tenant: Tenant;
+}
+
+export const EVERY_CAPABILITY = { elicitation: { form: {}, url: {} }, sampling: {}, roots: { listChanged: true } };
+
+export function shareOf(entry: Entry): Claim['share'] {
+  // An API keeps no state on our side.
+  return entry.openapi === undefined ? (entry.share ?? 'none') : 'all';
+}
+
+export function claimOf(name: string, entry: Entry, launch: Launch, tenant: Tenant): Claim {
+  const share = shareOf(entry);
+  const scope = { none: tenant.id, project: tenant.project ?? '', all: '' }[share];
+  // A private server must behave as it would for this client alone, falling back where the client lacks a feature.
+  const { elicitation, sampling } = share === 'none' ? tenant.capabilities : EVERY_CAPABILITY;
+  const hasRoots = share !== 'all' && tenant.capabilities.roots !== undefined;
+  const capabilities = { elicitation, sampling, roots: hasRoots ? EVERY_CAPABILITY.roots : undefined };
+  return { key: [name, launch.sharing, share, scope].join('\0'), name, entry, launch, share, capabilities, tenant };
+}

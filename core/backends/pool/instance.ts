@@ -1,0 +1,146 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Listing } from '../../gateway/session';
+import type { Home } from '../../system/home';
+import type { JsonObject } from '../../system/json';
+import { codeOf, messageOf, Problem } from '../../system/problem';
+import { unlessAborted } from '../../system/wait';
+import type { Backend, BackendHost, RequestHooks } from '../backend';
+import { startBackend } from '../start';
+import { mayDownload } from '../stdio/downloads';
+import type { Claim, Tenant } from './claim';
+import { Questions } from './questions';
+
+const STARTUP_TIMEOUT = 60_000;
+const DOWNLOAD_TIMEOUT = 300_000;
+const TAIL_LINES = 12;
+const MAX_LINE = 2000;
+/** Servers apply their roots in the background, and give no sign when they are done. */
+const ROOTS_SETTLE = 60;
+
+/** What an instance needs from the gateway. */
+export interface InstanceHost {
+  home: Home;
+  mask(text: string): string;
+  hide(secret: string): void;
+  log(server: string, line: string): void;
+  /** Runs before the first call is let through. */
+  prepare(instance: Instance, backend: Backend, signal: AbortSignal): Promise<void>;
+  notification(instance: Instance, method: string, params: JsonObject): void;
+}
+
+/** One backend, from its start to its end. */
+export class Instance {
+  state: 'starting' | 'running' | 'stopped' = 'starting';
+  backend?: Backend;
+  /** What this very backend lists. */
+  listing?: Listing;
+  readonly ready: Promise<void>;
+  readonly startedAt = Date.now();
+  /** The clients that have made requests, by id. */
+  readonly users = new Map<string, Tenant>();
+  private readonly controller = new AbortController();
+  private readonly questions: Questions;
+  private readonly tail: string[] = [];
+  private stopping?: Promise<void>;
+  private askedForRoots = false;
+
+  constructor(
+    public claim: Claim,
+    private readonly host: InstanceHost,
+    private readonly crashed: (reason: Problem) => void,
+  ) {
+    this.questions = new Questions(claim);
+    this.ready = this.start();
+  }
+
+  /** What a slow start is doing. */
+  get progress(): string {
+    const hint = mayDownload(this.claim.launch) ? ' (a first run downloads it)' : '';
+    const last = this.tail.at(-1);
+    return `Starting for ${Math.round((Date.now() - this.startedAt) / 1000)} s${hint}${last ? `: ${last.slice(0, 200)}` : ''}`;
+  }
+
+  /** Sends a client's request, so that the server's questions in the meantime reach that client. */
+  async request(tenant: Tenant, method: string, params: JsonObject, hooks: RequestHooks): Promise<JsonObject> {
+    const { backend, claim } = this;
+    if (!backend || this.state === 'stopped') {
+      throw new Problem('stopped', `"${claim.name}" stopped before the request was sent. Try again.`);
+    }
+    this.users.set(tenant.id, tenant);
+    this.questions.began(tenant, hooks);
+    const ask: RequestHooks['ask'] = (question, ...rest) =>
+      (question === 'roots/list' ? this.questions.ask : (hooks.ask ?? this.questions.ask))(question, ...rest);
+    try {
+      return await backend.request(method, params, { ...hooks, ask });
+    } catch (error) {
+      if (hooks.signal.aborted || !/^(exited|closed)$/.test(codeOf(error) ?? '')) throw error;
+      const advice = 'The request may have run and was not repeated. The next one starts the server again.';
+      throw this.explain('crashed', `"${claim.name}" stopped during the request. ${messageOf(error)} ${advice}`);
+    } finally {
+      this.questions.ended(tenant, hooks);
+    }
+  }
+
+  stop(): Promise<void> {
+    this.state = 'stopped';
+    this.controller.abort(new Problem('stopped', `"${this.claim.name}" was stopped while it started. Try again.`));
+    return (this.stopping ??= this.ready
+      .catch(() => {})
+      .then(() => this.backend?.close())
+      .catch(() => {}));
+  }
+
+  private async start(): Promise<void> {
+    const { name, entry, launch } = this.claim;
+    const { signal } = this.controller;
+    const limit = entry.startupTimeout || (mayDownload(launch) ? DOWNLOAD_TIMEOUT : STARTUP_TIMEOUT);
+    const late = new Problem('start-timeout', `It did not answer within ${limit} ms. Raise "startupTimeout" if it needs longer.`);
+    const timer = setTimeout(() => this.controller.abort(late), limit);
+    try {
+      this.backend = await startBackend(launch, this.backendHost());
+      signal.throwIfAborted();
+      await unlessAborted(this.host.prepare(this, this.backend, signal), signal);
+      if (this.askedForRoots) await sleep(ROOTS_SETTLE, undefined, { signal });
+      this.state = 'running';
+    } catch (error) {
+      const reason: unknown = signal.aborted ? signal.reason : error;
+      const code = codeOf(reason) ?? 'start-failed';
+      if (code === 'stopped' || code === 'needs-sign-in') throw reason;
+      throw this.explain(code, `"${name}" failed to start. ${messageOf(reason)}`);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  private backendHost(): BackendHost {
+    const { name, capabilities } = this.claim;
+    return {
+      name,
+      capabilities,
+      home: this.host.home,
+      signal: this.controller.signal,
+      hide: (secret) => this.host.hide(secret),
+      log: (text) => {
+        if (text === '') return;
+        // Masked before it is cut, or half a secret would get through.
+        const line = this.host.mask(text).slice(0, MAX_LINE);
+        if (this.tail.push(line) > TAIL_LINES) this.tail.shift();
+        this.host.log(name, line);
+      },
+      notification: (method, params) => this.host.notification(this, method, params),
+      ask: (method, ...rest) => {
+        this.askedForRoots ||= method === 'roots/list';
+        return this.questions.ask(method, ...rest);
+      },
+      closed: (reason) => {
+        if (this.state === 'starting') this.controller.abort(reason);
+        if (this.state === 'running') this.crashed(this.explain('crashed', `"${name}" stopped. ${reason.message}`));
+      },
+    };
+  }
+
+  private explain(code: string, message: string): Problem {
+    const output = this.tail.map((line) => `\n  ${line.slice(0, 300)}`).join('');
+    return new Problem(code, this.host.mask(message) + (output && `\nIts last output:${output}`));
+  }
+}

@@ -1,0 +1,185 @@
+import { realpathSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Ask } from '../backends/backend';
+import type { Tenant } from '../backends/pool/claim';
+import { descendsFrom } from '../backends/stdio/lineage';
+import { isVisible } from '../config/resolve';
+import type { Settings } from '../config/schema';
+import { openApiServer } from '../openapi/built-in';
+import type { ToolResult } from '../protocol/mcp';
+import type { ClientLink } from '../protocol/service';
+import { resultsServer } from '../results/built-in';
+import { commandLine } from '../system/command-line';
+import type { Env, Home } from '../system/home';
+import type { JsonObject } from '../system/json';
+import { nearest } from '../system/nearest';
+import { Problem } from '../system/problem';
+import { callTool } from './call-path';
+import type { Gateway } from './gateway';
+import { BuiltInServer, EntryServer } from './servers';
+import type { CallHooks, Session } from './session';
+
+/** An entry that depends on files besides the config is resolved again after this long. */
+const RESOLVE_AGAIN = 2000;
+
+export interface Arrival {
+  name: string;
+  env: Env;
+  cwd: string;
+  project?: string;
+  speaksMcp: boolean;
+}
+
+/** What makes several connections, such as the commands run in one folder, one client. */
+export interface Identity {
+  id: string;
+  left: AbortSignal;
+  lostState: Set<string>;
+}
+
+export class ClientSession implements Session, Tenant {
+  name: string;
+  project?: string;
+  roots: JsonObject[] = [];
+  /** The hub was restarted under this client, so each private server has lost its state once. */
+  resumed?: Set<string>;
+  readonly id: string;
+  readonly env: Env;
+  readonly left: AbortSignal;
+  readonly lostState: Set<string>;
+  readonly speaksMcp: boolean;
+  private link?: ClientLink;
+  private view?: Map<string, EntryServer | BuiltInServer>;
+
+  constructor(
+    private readonly gateway: Gateway,
+    private readonly arrival: Arrival,
+    identity: Identity,
+  ) {
+    ({ name: this.name, env: this.env, speaksMcp: this.speaksMcp } = arrival);
+    ({ id: this.id, left: this.left, lostState: this.lostState } = identity);
+    this.project = projectOf(arrival, [], gateway.home);
+  }
+
+  get home(): Home {
+    return this.gateway.home;
+  }
+
+  get settings(): Settings {
+    return this.gateway.settings;
+  }
+
+  get capabilities(): JsonObject {
+    return this.link?.capabilities ?? {};
+  }
+
+  get ask(): Ask | undefined {
+    return this.link?.ask;
+  }
+
+  notify(method: string, params?: JsonObject): void {
+    this.link?.notify(method, params);
+  }
+
+  meet(link: ClientLink, name: string): void {
+    this.link = link;
+    this.name = name;
+    this.forgetServers();
+  }
+
+  setRoots(roots: JsonObject[]): void {
+    this.roots = roots;
+    this.project = projectOf(this.arrival, roots, this.home);
+    this.forgetServers();
+  }
+
+  forgetServers(): void {
+    this.view = undefined;
+  }
+
+  servers(): (EntryServer | BuiltInServer)[] {
+    return [...this.byName().values()];
+  }
+
+  entryServers(): EntryServer[] {
+    return this.servers().filter((server) => server instanceof EntryServer);
+  }
+
+  find(name: string): EntryServer | BuiltInServer | undefined {
+    const server = this.byName().get(name);
+    if (!(server instanceof EntryServer) || (server.launch && !server.entry.envFile)) return server;
+    const configured = this.gateway.config.current.servers.get(name);
+    if (!configured || Date.now() - server.resolvedAt < RESOLVE_AGAIN) return server;
+    const fresh = new EntryServer(this.gateway, this, configured);
+    this.byName().set(name, fresh);
+    if (fresh.launch?.sharing !== server.launch?.sharing) this.gateway.reconcile();
+    return fresh;
+  }
+
+  server(name: string): EntryServer | BuiltInServer {
+    if (!this.byName().has(name)) this.gateway.config.refresh();
+    const server = this.find(name);
+    if (server) return server;
+    const entry = this.gateway.config.current.servers.get(name)?.entry;
+    if (entry?.disabled && isVisible(entry, this, this.home)) {
+      throw new Problem('disabled', `"${name}" is disabled. The user can enable it with: ${commandLine('enable', name)}`);
+    }
+    if (entry && !this.speaksMcp) {
+      throw new Problem('hidden', `"${name}" is limited to other projects. Use it from one of those.`);
+    }
+    const names = [...this.byName().keys()];
+    const meant = nearest(name, names);
+    const help = meant ? `Did you mean "${meant}"?` : `The servers are: ${names.slice(0, 100).join(', ')}.`;
+    throw new Problem('unknown-server', `There is no server ${JSON.stringify(name.slice(0, 200))}. ${help}`);
+  }
+
+  call(server: string, tool: string, args: JsonObject, hooks: CallHooks): Promise<ToolResult> {
+    return callTool(this.gateway, this, { server, tool, args }, hooks);
+  }
+
+  callCount(server: string, tool: string): number {
+    return this.gateway.usage.count(server, tool);
+  }
+
+  observedType(server: string, tool: string): string | undefined {
+    return this.gateway.shapes.typeOf(server, tool);
+  }
+
+  mask(text: string): string {
+    return this.gateway.mask(text);
+  }
+
+  private byName(): Map<string, EntryServer | BuiltInServer> {
+    if (this.view) return this.view;
+    const { servers, settings } = this.gateway.config.current;
+    const visible = [...servers.values()]
+      .filter(({ entry, raw }) => (entry ? !entry.disabled && isVisible(entry, this, this.home) : raw.disabled !== true))
+      .filter(({ name }) => !descendsFrom(this.env, this.home, name))
+      .map((configured) => new EntryServer(this.gateway, this, configured));
+    const builtIns = [openApiServer, resultsServer].map((source) => {
+      const name = servers.has(source.name) ? `meta-${source.name}` : source.name;
+      return new BuiltInServer(name, source, source === openApiServer && settings.exposeOpenApi);
+    });
+    // Of two with one name the later stays, and that is the user's.
+    const all = [...builtIns, ...visible].sort((a, b) => (a.name < b.name ? -1 : a.name > b.name ? 1 : 0));
+    return (this.view = new Map(all.map((server) => [server.name, server])));
+  }
+}
+
+function realFolder(locate: () => string): string | undefined {
+  try {
+    return realpathSync.native(locate());
+  } catch {
+    return undefined;
+  }
+}
+
+/** `--project`, else the first root, else the launch folder unless that is the home folder or the top. */
+function projectOf({ project, cwd }: Arrival, roots: JsonObject[], home: Home): string | undefined {
+  if (project !== undefined) return realFolder(() => project) ?? project;
+  const root = roots.map(({ uri }) => realFolder(() => fileURLToPath(String(uri)))).find(Boolean);
+  if (root) return root;
+  const folder = realFolder(() => cwd);
+  return folder === undefined || folder === dirname(folder) || folder === realFolder(() => home.user) ? undefined : folder;
+}

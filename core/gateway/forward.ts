@@ -1,0 +1,60 @@
+import type { Instance } from '../backends/pool/instance';
+import type { JsonObject } from '../system/json';
+import { Problem } from '../system/problem';
+import type { ClientSession } from './client-session';
+import type { CallHooks } from './session';
+
+const DEFAULT_TIMEOUT = 60_000;
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+function timeoutOf({ claim }: Instance, { env }: ClientSession): number {
+  const fromEnvironment = Number(env.MCP_DEFAULT_TIMEOUT || DEFAULT_TIMEOUT);
+  if (claim.entry.timeout === undefined && !(fromEnvironment >= 0)) {
+    throw new Problem('bad-timeout', `MCP_DEFAULT_TIMEOUT is "${env.MCP_DEFAULT_TIMEOUT}"; it must be a number of milliseconds.`);
+  }
+  return Math.min((claim.entry.timeout ?? fromEnvironment) || LONGEST_TIMER, LONGEST_TIMER);
+}
+
+/** Sends one request, once, under a timeout that progress renews and that rests while a person is being asked. */
+export async function forward(
+  instance: Instance,
+  session: ClientSession,
+  method: string,
+  params: JsonObject,
+  hooks: CallHooks,
+): Promise<JsonObject> {
+  hooks.signal.throwIfAborted();
+  const limit = timeoutOf(instance, session);
+  const controller = new AbortController();
+  const cancel = (): void => controller.abort(hooks.signal.reason);
+  let asking = 0;
+  const timer = setTimeout(() => {
+    if (asking > 0) return;
+    const advice = 'It may have run, so check before repeating it. A longer "timeout" can be set in its entry.';
+    controller.abort(new Problem('timeout', `"${instance.claim.name}" did not answer within ${limit} ms and was told to cancel. ${advice}`));
+  }, limit);
+  const { ask } = hooks;
+  hooks.signal.addEventListener('abort', cancel);
+  try {
+    return await instance.request(session, method, params, {
+      ...hooks,
+      signal: controller.signal,
+      progress: (update) => {
+        timer.refresh();
+        hooks.progress?.(update);
+      },
+      ask:
+        ask &&
+        (async (...question) => {
+          if (asking++ === 0) hooks.waiting?.(true);
+          return ask(...question).finally(() => {
+            if (--asking === 0) hooks.waiting?.(false);
+            timer.refresh();
+          });
+        }),
+    });
+  } finally {
+    clearTimeout(timer);
+    hooks.signal.removeEventListener('abort', cancel);
+  }
+}

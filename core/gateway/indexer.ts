@@ -1,0 +1,154 @@
+import type { Backend } from '../backends/backend';
+import { type Claim, claimOf, EVERY_CAPABILITY, type Tenant } from '../backends/pool/claim';
+import type { Instance } from '../backends/pool/instance';
+import type { JsonObject } from '../system/json';
+import { codeOf, messageOf, Problem } from '../system/problem';
+import { atMost } from '../system/wait';
+import { profileOf } from '../tools/index/index-store';
+import { maskListing } from '../tools/index/mask-listing';
+import { asTool, type ListName, readList } from '../tools/index/read-lists';
+import type { Gateway } from './gateway';
+import type { Listing } from './session';
+
+const AT_A_TIME = 4;
+/** A server that is slower than this gives up its turn, so that it delays no other. */
+const TURN = 3000;
+const LIST_TIMEOUT = 30_000;
+const EXTRAS_PATIENCE = 2000;
+const RETRY_AFTER = 5 * 60_000;
+const EXTRAS: ListName[] = ['prompts', 'resources', 'resourceTemplates'];
+
+/** Keeps the index current: when a backend starts, when it says that a list changed, and in the background. */
+export class Indexer {
+  private readonly jobs = new Map<string, Promise<void>>();
+  private readonly lanes = Array.from({ length: AT_A_TIME }, () => Promise.resolve());
+  private nextLane = 0;
+  private readonly stale = new WeakMap<Instance, Set<ListName>>();
+
+  constructor(private readonly gateway: Gateway) {}
+
+  /** Reads a backend's lists as it starts. Calls wait for its tools, since policy must see today's definitions. */
+  async prepare(instance: Instance, backend: Backend, signal: AbortSignal): Promise<void> {
+    if (backend.about.info.gateway === this.gateway.id) {
+      throw new Problem('self', 'It is this gateway itself. Remove the entry.');
+    }
+    const known = this.stored(instance.claim);
+    await this.read(instance, ['tools'], signal);
+    const extras = this.read(instance, EXTRAS, AbortSignal.timeout(LIST_TIMEOUT)).catch(() => {});
+    if (!known) await atMost(EXTRAS_PATIENCE, extras);
+  }
+
+  /** Reads lists again, once more for any number of notices that arrive meanwhile. */
+  async changed(instance: Instance, lists: ListName[]): Promise<void> {
+    const pending = this.stale.get(instance);
+    if (pending) return lists.forEach((list) => pending.add(list));
+    const stale = new Set(lists);
+    this.stale.set(instance, stale);
+    await instance.ready.catch(() => {});
+    while (stale.size > 0 && instance.state === 'running') {
+      const now = [...stale];
+      stale.clear();
+      await this.read(instance, now, AbortSignal.timeout(LIST_TIMEOUT)).catch(() => {});
+    }
+    this.stale.delete(instance);
+  }
+
+  /** Starts a server just to list it, unless it is indexed. `inTurn` queues behind the others. */
+  async ensure(claim: Claim, inTurn: boolean): Promise<void> {
+    if (this.stored(claim)) return;
+    if (!inTurn) return this.visit(claim, false);
+    const failure = this.gateway.pool.backOff.latest(claim.name, claim.launch.identity);
+    if (failure && Date.now() - failure.at < RETRY_AFTER) throw failure.reason;
+    const key = `${claim.name}\0${claim.launch.identity}`;
+    const job = this.jobs.get(key) ?? this.inTurn(() => this.visit(claim, false)).finally(() => this.jobs.delete(key));
+    this.jobs.set(key, job);
+    await job;
+  }
+
+  /** Asks a server again, indexed or not. */
+  refresh(claim: Claim, inTurn: boolean): Promise<void> {
+    this.gateway.pool.backOff.forget(claim.name);
+    return inTurn ? this.inTurn(() => this.visit(claim, true)) : this.visit(claim, true);
+  }
+
+  private stored({ launch, capabilities }: Claim): Listing | undefined {
+    return this.gateway.index.record(launch.identity).listing(profileOf(capabilities));
+  }
+
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const lane = this.nextLane++ % AT_A_TIME;
+    const turn = this.lanes[lane] ?? Promise.resolve();
+    const job = turn.then(work);
+    this.lanes[lane] = turn.then(() => atMost(TURN, job));
+    return job;
+  }
+
+  private async visit(claim: Claim, again: boolean): Promise<void> {
+    const { pool } = this.gateway;
+    const { name, launch } = claim;
+    const same = pool.instances().filter((other) => other.claim.name === name && other.claim.launch.identity === launch.identity);
+    if (!again) {
+      const starting = same.find(({ state }) => state === 'starting');
+      await starting?.ready.catch((error: unknown) => (codeOf(error) === 'stopped' ? undefined : Promise.reject(error)));
+      if (this.stored(claim)) return;
+    }
+    const running = again ? same.filter(({ state }) => state === 'running') : [];
+    await Promise.all(running.map((instance) => this.read(instance, ['tools', ...EXTRAS], AbortSignal.timeout(LIST_TIMEOUT))));
+    if (running.length > 0) return;
+    // It may have waited for its turn while the entry was edited or removed.
+    const entry = this.gateway.config.current.servers.get(name)?.entry;
+    if (!entry || entry.disabled || JSON.stringify(entry) !== JSON.stringify(claim.entry)) {
+      throw new Problem('stopped', `"${name}" was changed while it was being indexed. Try again.`);
+    }
+    await pool.use(forIndexing(claim), undefined, (instance) =>
+      again ? atMost(EXTRAS_PATIENCE, this.read(instance, EXTRAS, AbortSignal.timeout(LIST_TIMEOUT))) : undefined,
+    );
+  }
+
+  /** Some servers add tools just after the handshake. A list that changed while it was read is read again. */
+  private async readTools(instance: Instance, backend: Backend, signal: AbortSignal): Promise<JsonObject[]> {
+    const tools = await readList(backend, 'tools', signal);
+    return this.stale.get(instance)?.delete('tools') ? readList(backend, 'tools', signal) : tools;
+  }
+
+  private async read(instance: Instance, lists: ListName[], signal: AbortSignal): Promise<void> {
+    const { backend, claim } = instance;
+    if (!backend) return;
+    const fresh: Partial<Listing> = { about: backend.about };
+    const readOne = async (list: ListName): Promise<void> => {
+      if (list === 'tools') fresh.tools = (await this.readTools(instance, backend, signal)).map(asTool);
+      else await readList(backend, list, signal).then((items) => (fresh[list] = items), (error: unknown) => {
+        if (instance.state !== 'stopped') this.gateway.logs.server(claim.name, `Could not list its ${list}: ${messageOf(error)}`);
+      });
+    };
+    await Promise.all(lists.map(readOne));
+    const record = this.gateway.index.record(claim.launch.identity);
+    const profile = profileOf(claim.capabilities);
+    const before = instance.listing ?? record.listing(profile);
+    const empty = { about: backend.about, tools: [], prompts: [], resources: [], resourceTemplates: [] };
+    const listing = { ...empty, ...before, ...maskListing(fresh, (text) => this.gateway.mask(text)) };
+    this.gateway.fingerprints.see(claim.name, listing.tools, before !== undefined && record.isNew(profile));
+    instance.listing = record.update(profile, listing);
+    if (instance.listing !== before) this.gateway.listsChanged();
+  }
+}
+
+/**
+ * An AI tool indexes through its own backend, which its first call can then take over. The CLI and the panel can
+ * answer no questions and may leave at once, so a stand-in that declares every capability does it for them.
+ */
+function forIndexing(claim: Claim): Claim {
+  if (claim.tenant.speaksMcp) return claim;
+  const standIn: Tenant = {
+    id: 'index',
+    name: 'index',
+    project: claim.tenant.project,
+    speaksMcp: false,
+    left: new AbortController().signal,
+    capabilities: EVERY_CAPABILITY,
+    roots: [],
+    lostState: new Set(),
+    notify: () => {},
+  };
+  return claim.share === 'none' ? claimOf(claim.name, claim.entry, claim.launch, standIn) : { ...claim, tenant: standIn };
+}

@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import type { ApprovalAnswer, ApprovalView } from '../../control/contract/gateway';
+import { isObject } from '../../system/json';
+import { Problem } from '../../system/problem';
+import { unlessAborted } from '../../system/wait';
+import type { ClientSession } from '../client-session';
+import type { CallHooks } from '../session';
+
+const EXPIRY = 10 * 60_000;
+
+export type Question = Omit<ApprovalView, 'id'>;
+
+export function questionText({ client, server, tool, reason, arguments: args }: Question): string {
+  return `Let ${client} run ${server}/${tool}? You are asked because ${reason}.\n\n${args}`;
+}
+
+/** Puts approval questions to a person: through the client if it can ask, else in an attached editor or dashboard. */
+export class Approvals {
+  private readonly waiting = new Map<string, { view: ApprovalView; settle(answer?: ApprovalAnswer): void }>();
+  private answerers = 0;
+
+  constructor(private readonly changed: () => void) {}
+
+  /** Counts a place where a person can answer. Returns a function for when it has gone. */
+  attachAnswerer(): () => void {
+    this.answerers++;
+    return () => {
+      if (--this.answerers === 0) for (const question of this.waiting.values()) question.settle();
+    };
+  }
+
+  list(): ApprovalView[] {
+    return [...this.waiting.values()].map(({ view }) => view);
+  }
+
+  answer(id: string, answer: ApprovalAnswer): void {
+    const question = this.waiting.get(id);
+    if (!question) throw new Problem('withdrawn', 'That question was answered already, or its call has ended.');
+    question.settle(answer);
+  }
+
+  /** Resolves to the answer that lets this one call run. The question is withdrawn when the call ends. */
+  async ask(session: ClientSession, question: Question, hooks: CallHooks): Promise<'once' | 'always'> {
+    const subject = `${question.server}/${question.tool}`;
+    const expiry = new AbortController();
+    const late = new Problem('refused', `Nobody answered the request to approve ${subject}, so it was not run.`);
+    const timer = setTimeout(() => expiry.abort(late), EXPIRY);
+    const signal = AbortSignal.any([hooks.signal, expiry.signal]);
+    hooks.waiting?.(true);
+    try {
+      const answer = await unlessAborted(this.put(session, question, hooks, signal), signal);
+      if (answer === 'once' || answer === 'always') return answer;
+      if (answer) throw new Problem('refused', `The user declined ${subject}, so it was not run. Do not try another way.`);
+      const remedy = session.name === 'cli' ? 'Run the command in a terminal' : 'The user can open the Meta-MCP panel or dashboard to be asked there';
+      throw new Problem(
+        'refused',
+        `${subject} needs the user's approval because ${question.reason}, and there is no way to ask from here, so it was not run. ${remedy}.`,
+      );
+    } finally {
+      clearTimeout(timer);
+      hooks.waiting?.(false);
+    }
+  }
+
+  private async put(session: ClientSession, question: Question, hooks: CallHooks, signal: AbortSignal): Promise<ApprovalAnswer | undefined> {
+    if (hooks.approve) return hooks.approve(question, signal);
+    // A command without a terminal may be a model's, and nobody is expecting its question.
+    if (session.name === 'cli') return undefined;
+    const { elicitation } = session.capabilities;
+    if (hooks.ask && isObject(elicitation) && (elicitation.form || !elicitation.url)) {
+      const always = { type: 'boolean', title: 'Always allow this tool', default: false };
+      const form = { message: questionText(question), requestedSchema: { type: 'object', properties: { always } } };
+      const reply = await hooks.ask('elicitation/create', form, signal).catch(() => signal.throwIfAborted());
+      if (reply?.action === 'accept') return isObject(reply.content) && reply.content.always === true ? 'always' : 'once';
+      if (reply) return 'deny';
+    }
+    return this.answerers > 0 ? this.post(question, signal) : undefined;
+  }
+
+  private post(question: Question, signal: AbortSignal): Promise<ApprovalAnswer | undefined> {
+    return new Promise((resolve) => {
+      signal.throwIfAborted();
+      const id = randomUUID();
+      const settle = (answer?: ApprovalAnswer): void => {
+        if (this.waiting.delete(id)) this.changed();
+        resolve(answer);
+      };
+      signal.addEventListener('abort', () => settle());
+      this.waiting.set(id, { view: { id, ...question }, settle });
+      this.changed();
+    });
+  }
+}

@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import type { Tool } from '../../protocol/mcp';
+import { updateFile } from '../../system/files';
+import { hashOf } from '../../system/hash';
+import type { Home } from '../../system/home';
+import { canonicalJson } from '../../system/json';
+import { readStored } from '../../system/stored-json';
+
+/** A server may describe itself differently in each project, so several definitions of a tool can be approved. */
+const KEPT_PER_TOOL = 8;
+
+interface Approved {
+  hashes: string[];
+  definition: Tool;
+}
+
+const hashes = new WeakMap<Tool, string>();
+
+export function fingerprintOf(tool: Tool): string {
+  const hash = hashes.get(tool) ?? hashOf(tool);
+  hashes.set(tool, hash);
+  return hash;
+}
+
+/** The tool definitions that the user has accepted: at first those that a server had when it was first indexed. */
+export class Fingerprints {
+  /** Rises with each approval, for callers that cache what is held back. */
+  revision = 0;
+  private readonly known = new Map<string, Map<string, string[]>>();
+  private readonly folder: string;
+  private saved: Promise<unknown> = Promise.resolve();
+
+  constructor(home: Home) {
+    this.folder = join(home.dir, 'approved', hashOf(home.configFile).slice(0, 8));
+  }
+
+  /** Takes note of a fresh list. `trustNew` accepts tools that have never been seen. */
+  see(server: string, tools: Tool[], trustNew: boolean): void {
+    const known = this.load(server);
+    const accepted = known ? tools.filter(({ name }) => trustNew && !known.has(name)) : tools;
+    if (!known || accepted.length > 0) this.approve(server, accepted).catch(() => {});
+  }
+
+  hasChanged(server: string, tool: Tool): boolean {
+    const known = this.load(server);
+    return known !== undefined && !known.get(tool.name)?.includes(fingerprintOf(tool));
+  }
+
+  /** Unified diffs against the definitions approved last, by tool name. */
+  async diffs(server: string, tools: Tool[]): Promise<Map<string, string>> {
+    const changed = tools.filter((tool) => this.hasChanged(server, tool));
+    if (changed.length === 0) return new Map();
+    const { createTwoFilesPatch, FILE_HEADERS_ONLY } = await import('diff');
+    await this.saved;
+    const approved = toolsIn(readStored(this.fileOf(server)));
+    const text = (tool?: Tool): string => (tool ? `${canonicalJson(tool, 2)}\n` : '');
+    const diff = (tool: Tool): string =>
+      createTwoFilesPatch('approved', 'now', text(approved.get(tool.name)?.definition), text(tool), undefined, undefined, {
+        headerOptions: FILE_HEADERS_ONLY,
+      });
+    return new Map(changed.map((tool) => [tool.name, diff(tool)]));
+  }
+
+  async approve(server: string, tools: Tool[]): Promise<void> {
+    const withTool = (tool: Tool, before: string[] = []): string[] =>
+      [...new Set([fingerprintOf(tool), ...before])].slice(0, KEPT_PER_TOOL);
+    const known = this.load(server) ?? new Map<string, string[]>();
+    for (const tool of tools) known.set(tool.name, withTool(tool, known.get(tool.name)));
+    this.known.set(server, known);
+    this.revision++;
+    const file = this.fileOf(server);
+    const write = this.saved.then(() =>
+      updateFile(file, () => {
+        const all = toolsIn(readStored(file));
+        for (const tool of tools) all.set(tool.name, { hashes: withTool(tool, all.get(tool.name)?.hashes), definition: tool });
+        return JSON.stringify({ version: 1, server, tools: Object.fromEntries(all) });
+      }),
+    );
+    this.saved = write.catch(() => {});
+    await write;
+  }
+
+  async flush(): Promise<void> {
+    await this.saved;
+  }
+
+  private fileOf(server: string): string {
+    return join(this.folder, `${hashOf(server)}.json`);
+  }
+
+  private load(server: string): Map<string, string[]> | undefined {
+    if (!this.known.has(server)) {
+      const stored = readStored(this.fileOf(server));
+      if (stored) this.known.set(server, new Map([...toolsIn(stored)].map(([name, tool]) => [name, tool.hashes])));
+    }
+    return this.known.get(server);
+  }
+}
+
+function toolsIn(stored?: { tools?: unknown }): Map<string, Approved> {
+  const entries = Object.entries((stored?.tools ?? {}) as Record<string, Approved | null>);
+  return new Map(entries.filter((entry): entry is [string, Approved] => Array.isArray(entry[1]?.hashes)));
+}

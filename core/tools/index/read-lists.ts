@@ -1,0 +1,51 @@
+import type { Backend } from '../../backends/backend';
+import type { Tool } from '../../protocol/mcp';
+import { METHOD_NOT_FOUND, RpcError } from '../../protocol/rpc-error';
+import { isObject, type JsonObject } from '../../system/json';
+
+const MAX_PAGES = 1000;
+const MAX_ITEMS = 50_000;
+
+const LISTS = {
+  tools: { method: 'tools/list', capability: 'tools', id: 'name' },
+  prompts: { method: 'prompts/list', capability: 'prompts', id: 'name' },
+  resources: { method: 'resources/list', capability: 'resources', id: 'uri' },
+  resourceTemplates: { method: 'resources/templates/list', capability: 'resources', id: 'uriTemplate' },
+};
+
+export type ListName = keyof typeof LISTS;
+
+/** One of a backend's lists, over all its pages. Items that cannot be addressed are left out. */
+export async function readList(backend: Backend, list: ListName, signal: AbortSignal): Promise<JsonObject[]> {
+  const { method, capability, id } = LISTS[list];
+  const declared = backend.about.capabilities[capability] !== undefined;
+  // Some servers have tools without declaring them.
+  if (!declared && list !== 'tools') return [];
+  const items = new Map<string, JsonObject>();
+  const cursors = new Set<unknown>();
+  let cursor: unknown;
+  let barren = 0;
+  do {
+    cursors.add(cursor);
+    const page = await backend.request(method, cursor ? { cursor } : {}, { signal }).catch((error: unknown): JsonObject => {
+      if (error instanceof RpcError && (error.code === METHOD_NOT_FOUND || !declared)) return {};
+      throw error;
+    });
+    const before = items.size;
+    const found: unknown = page[list];
+    for (const item of Array.isArray(found) ? found : []) {
+      if (isObject(item) && typeof item[id] === 'string' && !items.has(item[id])) items.set(item[id], item);
+    }
+    barren = items.size > before ? 0 : barren + 1;
+    cursor = page.nextCursor;
+  } while (cursor && !cursors.has(cursor) && barren < 10 && cursors.size < MAX_PAGES && items.size < MAX_ITEMS);
+  return [...items.values()];
+}
+
+/** Drops known fields of the wrong type, so that the rest of the product can trust `Tool`. */
+export function asTool(item: JsonObject): Tool {
+  const tool: Tool = { ...item, name: String(item.name) };
+  for (const key of ['title', 'description']) if (typeof tool[key] !== 'string') delete tool[key];
+  for (const key of ['inputSchema', 'outputSchema', 'annotations']) if (!isObject(tool[key])) delete tool[key];
+  return tool;
+}
