@@ -17,6 +17,8 @@ export interface RequestHooks {
   progress?: (params: JsonObject) => void;
   /** Puts a backend's question (elicitation, sampling, roots) to that client. */
   ask?: Ask;
+  /** What a client of the new generation declared with this very request. */
+  capabilities?: JsonObject;
 }
 
 /** A started server of any kind, addressed by MCP methods such as `tools/list` and `tools/call`. */

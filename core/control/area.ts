@@ -1,5 +1,7 @@
 import type { Gateway } from '../gateway/gateway';
-import type { Session } from '../gateway/session';
+import type { ClientSession } from '../gateway/client-session';
+import type { CallHooks } from '../gateway/session';
+import type { Hub } from '../hub/hub';
 import type { Env, Home } from '../system/home';
 import type { Control, Input, Operation, Output } from './api';
 
@@ -23,7 +25,12 @@ export interface LocalContext extends Context {
 /** For operations that run in the hub. */
 export interface HubContext extends Context {
   gateway: Gateway;
-  session: Session;
+  hub: Hub;
+  session: ClientSession;
+  /** For `session.call`: the caller's cancellation, progress and terminal. */
+  hooks: CallHooks;
+  /** Stops the hub, leaving this connection open for the answer. */
+  stop(): Promise<void>;
 }
 
 /** The handlers of one area: what `areas/<area>.ts` exports as `operations`. */

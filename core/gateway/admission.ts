@@ -22,7 +22,10 @@ export function serverFor(session: ClientSession, call: Call): EntryServer | Bui
     return session.server(call.server);
   } catch (error) {
     if (!(error instanceof Problem) || error.code !== 'unknown-server') throw error;
-    const meant = nearest(call.server, session.servers().map(({ name }) => name));
+    const meant = nearest(
+      call.server,
+      session.servers().map(({ name }) => name),
+    );
     const server = meant === undefined ? undefined : session.find(meant);
     const hint = elsewhere(session, call.tool) || (server ? closest(server, call.tool) : '');
     throw new Problem(error.code, [error.message, hint].filter(Boolean).join('\n'));
@@ -36,22 +39,34 @@ export function admit(session: ClientSession, server: Server, call: Call): { too
   if (!tool) throw whyMissing(session, server, call.tool);
   const { faults, doubts } = checkArguments(tool, call.args);
   if (faults.length === 0) return { tool, doubts };
-  throw new Problem('bad-arguments', `${[...faults, ...doubts].join(' ')} Nothing was run. Call it as:\n${signatureOf(server.name, tool)}`);
+  throw new Problem(
+    'bad-arguments',
+    `${[...faults, ...doubts].join(' ')} Nothing was run. Call it as:\n${signatureOf(server.name, tool)}`,
+  );
 }
 
 function whyMissing(session: ClientSession, server: Server, name: string): Problem {
   const full = server instanceof EntryServer ? server.fullListing() : undefined;
   const address = `${server.name}/${name}`;
   if (full && toolIn(full, name)) {
-    if (!isEnabled(server.entry, name)) return new Problem('refused', `${address} is disabled in the user's config.`);
+    if (!isEnabled(server.entry, name))
+      return new Problem('refused', `${address} is disabled in the user's config.`);
     const approve = commandLine('approve', server.name);
-    return new Problem('refused', `${address} has changed and is held back until the user reviews it with: ${approve}`);
+    return new Problem(
+      'refused',
+      `${address} has changed and is held back until the user reviews it with: ${approve}`,
+    );
   }
   const near = closest(server, name);
   const other = elsewhere(session, name);
-  const help = [near && `Did you mean:\n${near}`, other && `Another server has it:\n${other}`].filter(Boolean).join('\n');
+  const help = [near && `Did you mean:\n${near}`, other && `Another server has it:\n${other}`]
+    .filter(Boolean)
+    .join('\n');
   const fallback = `Find it with search_tools, or list them with get_server_tools.`;
-  return new Problem('unknown-tool', `"${server.name}" has no tool ${JSON.stringify(name.slice(0, 200))}. ${help || fallback}`);
+  return new Problem(
+    'unknown-tool',
+    `"${server.name}" has no tool ${JSON.stringify(name.slice(0, 200))}. ${help || fallback}`,
+  );
 }
 
 function closest(server: Server, name: string): string {

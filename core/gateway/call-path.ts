@@ -16,14 +16,22 @@ import { needsApproval, obtainApproval } from './trust/consent';
 import { fingerprintOf } from './trust/fingerprints';
 
 const MAX_PAYLOAD = 4000;
+const MAX_LINKS = 10_000;
 const LOOKS_INVALID = /-32602|validation error|invalid (argument|param|input)/i;
 
 /** The one call path: every tool call, whoever makes it, is checked, approved, timed and logged here. */
-export async function callTool(gateway: Gateway, session: ClientSession, call: Call, hooks: CallHooks): Promise<ToolResult> {
+export async function callTool(
+  gateway: Gateway,
+  session: ClientSession,
+  call: Call,
+  hooks: CallHooks,
+): Promise<ToolResult> {
   const started = performance.now();
   const log = (outcome: Activity['outcome'], result?: ToolResult): void => {
     const payload = (value: unknown): string | undefined =>
-      gateway.settings.logPayloads && value ? gateway.mask(stringifyExact(value)).slice(0, MAX_PAYLOAD) : undefined;
+      gateway.settings.logPayloads && value
+        ? gateway.mask(stringifyExact(value)).slice(0, MAX_PAYLOAD)
+        : undefined;
     gateway.record({
       time: new Date().toISOString(),
       client: session.name,
@@ -44,11 +52,19 @@ export async function callTool(gateway: Gateway, session: ClientSession, call: C
   } catch (error) {
     const code = codeOf(error) ?? 'failed';
     log(hooks.signal.aborted ? 'cancelled' : code === 'refused' || code === 'timeout' ? code : 'failed');
-    throw Object.assign(new Problem(code, gateway.mask(messageOf(error))), { cause: error instanceof Error ? error.cause : undefined });
+    throw Object.assign(new Problem(code, gateway.mask(messageOf(error))), {
+      cause: error instanceof Error ? error.cause : undefined,
+    });
   }
 }
 
-async function run(gateway: Gateway, session: ClientSession, call: Call, hooks: CallHooks, approved?: string): Promise<ToolResult> {
+async function run(
+  gateway: Gateway,
+  session: ClientSession,
+  call: Call,
+  hooks: CallHooks,
+  approved?: string,
+): Promise<ToolResult> {
   const server = serverFor(session, call);
   // An approval holds for the definition that it was given for. While a person thinks, the config may change too.
   const approveFirst = async (tool: Tool): Promise<ToolResult> => {
@@ -56,19 +72,27 @@ async function run(gateway: Gateway, session: ClientSession, call: Call, hooks: 
     gateway.config.refresh();
     return run(gateway, session, call, hooks, fingerprintOf(tool));
   };
-  const unapproved = (tool: Tool): boolean => needsApproval(gateway, server, tool) !== undefined && approved !== fingerprintOf(tool);
+  const unapproved = (tool: Tool): boolean =>
+    needsApproval(gateway, server, tool) !== undefined && approved !== fingerprintOf(tool);
 
   if (server instanceof BuiltInServer) {
     const { tool } = admit(session, server, call);
-    return unapproved(tool) ? approveFirst(tool) : server.source.call(tool.name, call.args, session, hooks);
+    if (unapproved(tool)) return approveFirst(tool);
+    const result = await server.source.call(tool.name, call.args, session, hooks);
+    // The names of API projects stand in the tool list.
+    if (!tool.annotations?.readOnlyHint) gateway.listsChanged();
+    return result;
   }
   const { claim } = server;
   const indexed = server.fullListing();
   const running = gateway.pool.peek(claim)?.state === 'running';
-  if (indexed && !running && (toolIn(indexed, call.tool) || !server.mayHaveMore)) admit(session, server, call);
+  if (indexed && !running && (toolIn(indexed, call.tool) || !server.mayHaveMore))
+    admit(session, server, call);
   const outcome = await gateway.pool.use(claim, hooks, async (instance) => {
     const { tool, doubts } = admit(session, server, call);
-    return unapproved(tool) ? { tool } : { result: await send(gateway, session, { server, instance, tool, doubts }, call, hooks) };
+    return unapproved(tool)
+      ? { tool }
+      : { result: await send(gateway, session, { server, instance, tool, doubts }, call, hooks) };
   });
   return outcome.result ?? approveFirst(outcome.tool);
 }
@@ -80,25 +104,41 @@ interface Admitted {
   doubts: string[];
 }
 
-async function send(gateway: Gateway, session: ClientSession, admitted: Admitted, call: Call, hooks: CallHooks): Promise<ToolResult> {
+async function send(
+  gateway: Gateway,
+  session: ClientSession,
+  admitted: Admitted,
+  call: Call,
+  hooks: CallHooks,
+): Promise<ToolResult> {
   const { server, instance, tool, doubts } = admitted;
   const { name } = server;
   const usage = (): string => `Call it as:\n${signatureOf(name, tool)}`;
   let result: ToolResult;
   try {
-    result = await forward(instance, session, 'tools/call', { name: tool.name, arguments: call.args, _meta: hooks.meta }, hooks);
+    result = await forward(
+      instance,
+      session,
+      'tools/call',
+      { name: tool.name, arguments: call.args, _meta: hooks.meta },
+      hooks,
+    );
   } catch (error) {
     if (codeOf(error) === 'needs-sign-in') gateway.pool.fail(instance, error);
     if (!(error instanceof RpcError)) throw error;
-    const data = error.data === undefined ? '' : ` ${gateway.mask(stringifyExact(error.data)).slice(0, MAX_PAYLOAD)}`;
+    const data =
+      error.data === undefined ? '' : ` ${gateway.mask(stringifyExact(error.data)).slice(0, MAX_PAYLOAD)}`;
     const help = error.code === INVALID_PARAMS ? `\n${[...doubts, usage()].join(' ')}` : '';
     const message = `${name}/${tool.name} failed with error ${error.code}: ${error.message}${data}${help}`;
     throw Object.assign(new Problem('backend-error', message), { cause: error });
   }
   if (!result.isError) gateway.shapes.observe(name, tool.name, result);
+  rememberLinks(session, name, result);
   const notes: string[] = [];
-  if (doubts.length > 0 || (result.isError && LOOKS_INVALID.test(textOf(result)))) notes.push([...doubts, usage()].join(' '));
-  if (session.lostState.delete(name)) notes.push(`"${name}" was restarted, so any state from earlier calls is gone.`);
+  if (doubts.length > 0 || (result.isError && LOOKS_INVALID.test(textOf(result))))
+    notes.push([...doubts, usage()].join(' '));
+  if (session.lostState.delete(name))
+    notes.push(`"${name}" was restarted, so any state from earlier calls is gone.`);
   else if (session.resumed && server.claim.share === 'none' && !session.resumed.has(name)) {
     notes.push(`The gateway was restarted, so any state that "${name}" held from earlier calls is gone.`);
   }
@@ -106,8 +146,19 @@ async function send(gateway: Gateway, session: ClientSession, admitted: Admitted
   return withNotes(result, notes);
 }
 
+function rememberLinks({ linkedResources }: ClientSession, server: string, { content }: ToolResult): void {
+  for (const block of Array.isArray(content) ? content : []) {
+    if (block?.type === 'resource_link') linkedResources.set(String(block.uri), server);
+  }
+  for (const oldest of linkedResources.keys()) {
+    if (linkedResources.size <= MAX_LINKS) break;
+    linkedResources.delete(oldest);
+  }
+}
+
 function sizeOf({ content, structuredContent }: ToolResult): number {
-  if (!Array.isArray(content) || content.length === 0) return structuredContent === undefined ? 0 : stringifyExact(structuredContent).length;
+  if (!Array.isArray(content) || content.length === 0)
+    return structuredContent === undefined ? 0 : stringifyExact(structuredContent).length;
   let size = 0;
   for (const block of content) {
     const body = block?.text ?? block?.data;

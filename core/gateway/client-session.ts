@@ -49,6 +49,8 @@ export class ClientSession implements Session, Tenant {
   readonly left: AbortSignal;
   readonly lostState: Set<string>;
   readonly speaksMcp: boolean;
+  /** The servers whose results linked to resources that no list holds, by address. */
+  readonly linkedResources = new Map<string, string>();
   private link?: ClientLink;
   private view?: Map<string, EntryServer | BuiltInServer>;
 
@@ -123,7 +125,10 @@ export class ClientSession implements Session, Tenant {
     if (server) return server;
     const entry = this.gateway.config.current.servers.get(name)?.entry;
     if (entry?.disabled && isVisible(entry, this, this.home)) {
-      throw new Problem('disabled', `"${name}" is disabled. The user can enable it with: ${commandLine('enable', name)}`);
+      throw new Problem(
+        'disabled',
+        `"${name}" is disabled. The user can enable it with: ${commandLine('enable', name)}`,
+      );
     }
     if (entry && !this.speaksMcp) {
       throw new Problem('hidden', `"${name}" is limited to other projects. Use it from one of those.`);
@@ -154,7 +159,9 @@ export class ClientSession implements Session, Tenant {
     if (this.view) return this.view;
     const { servers, settings } = this.gateway.config.current;
     const visible = [...servers.values()]
-      .filter(({ entry, raw }) => (entry ? !entry.disabled && isVisible(entry, this, this.home) : raw.disabled !== true))
+      .filter(({ entry, raw }) =>
+        entry ? !entry.disabled && isVisible(entry, this, this.home) : raw.disabled !== true,
+      )
       .filter(({ name }) => !descendsFrom(this.env, this.home, name))
       .map((configured) => new EntryServer(this.gateway, this, configured));
     const builtIns = [openApiServer, resultsServer].map((source) => {
@@ -181,5 +188,7 @@ function projectOf({ project, cwd }: Arrival, roots: JsonObject[], home: Home): 
   const root = roots.map(({ uri }) => realFolder(() => fileURLToPath(String(uri)))).find(Boolean);
   if (root) return root;
   const folder = realFolder(() => cwd);
-  return folder === undefined || folder === dirname(folder) || folder === realFolder(() => home.user) ? undefined : folder;
+  return folder === undefined || folder === dirname(folder) || folder === realFolder(() => home.user)
+    ? undefined
+    : folder;
 }

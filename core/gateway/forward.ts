@@ -10,7 +10,10 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 function timeoutOf({ claim }: Instance, { env }: ClientSession): number {
   const fromEnvironment = Number(env.MCP_DEFAULT_TIMEOUT || DEFAULT_TIMEOUT);
   if (claim.entry.timeout === undefined && !(fromEnvironment >= 0)) {
-    throw new Problem('bad-timeout', `MCP_DEFAULT_TIMEOUT is "${env.MCP_DEFAULT_TIMEOUT}"; it must be a number of milliseconds.`);
+    throw new Problem(
+      'bad-timeout',
+      `MCP_DEFAULT_TIMEOUT is "${env.MCP_DEFAULT_TIMEOUT}"; it must be a number of milliseconds.`,
+    );
   }
   return Math.min((claim.entry.timeout ?? fromEnvironment) || LONGEST_TIMER, LONGEST_TIMER);
 }
@@ -30,8 +33,14 @@ export async function forward(
   let asking = 0;
   const timer = setTimeout(() => {
     if (asking > 0) return;
-    const advice = 'It may have run, so check before repeating it. A longer "timeout" can be set in its entry.';
-    controller.abort(new Problem('timeout', `"${instance.claim.name}" did not answer within ${limit} ms and was told to cancel. ${advice}`));
+    const advice =
+      'It may have run, so check before repeating it. A longer "timeout" can be set in its entry.';
+    controller.abort(
+      new Problem(
+        'timeout',
+        `"${instance.claim.name}" did not answer within ${limit} ms and was told to cancel. ${advice}`,
+      ),
+    );
   }, limit);
   const { ask } = hooks;
   hooks.signal.addEventListener('abort', cancel);

@@ -106,7 +106,9 @@ export class Gateway {
   emit(event: GatewayEvent): void {
     let announce = this.announcers.get(event);
     if (!announce) {
-      announce = batched(EVENT_DELAY[event] ?? 20, () => this.listeners.forEach((listener) => listener(event)));
+      announce = batched(EVENT_DELAY[event] ?? 20, () =>
+        this.listeners.forEach((listener) => listener(event)),
+      );
       this.announcers.set(event, announce);
     }
     announce();
@@ -145,7 +147,8 @@ export class Gateway {
     if (!this.sessions.has(session)) return;
     this.followed.add(session);
     for (const server of session.entryServers()) {
-      if (server.launch && !this.index.record(server.launch.identity).exists()) server.indexed(true).catch(() => {});
+      if (server.launch && !this.index.record(server.launch.identity).exists())
+        server.indexed(true).catch(() => {});
     }
   }
 
@@ -155,7 +158,10 @@ export class Gateway {
     const configured = servers.get(name);
     if (configured) return new EntryServer(this, session, configured);
     const meant = nearest(name, servers.keys());
-    throw new Problem('unknown-server', `There is no server "${name}".${meant ? ` Did you mean "${meant}"?` : ''}`);
+    throw new Problem(
+      'unknown-server',
+      `There is no server "${name}".${meant ? ` Did you mean "${meant}"?` : ''}`,
+    );
   }
 
   /** Stops a server's backends once their calls are done, and forgets its failures. */
@@ -171,7 +177,8 @@ export class Gateway {
       const configured = this.config.current.servers.get(claim.name);
       if (!configured?.entry || configured.entry.disabled) return undefined;
       const tenants = [claim.tenant, ...users.values()].filter((tenant) => tenant instanceof ClientSession);
-      if (tenants.length === 0) return JSON.stringify(configured.entry) === JSON.stringify(claim.entry) ? claim : undefined;
+      if (tenants.length === 0)
+        return JSON.stringify(configured.entry) === JSON.stringify(claim.entry) ? claim : undefined;
       const fresh = tenants.map((session) => new EntryServer(this, session, configured));
       return fresh.find((server) => server.launch && server.claim.key === claim.key)?.claim;
     });
@@ -184,7 +191,11 @@ export class Gateway {
 
   record(activity: Activity): void {
     this.activity.add(activity);
-    if (this.logs.enabled('debug')) this.logs.hub('debug', `${activity.client} called ${activity.server}/${activity.tool}: ${activity.outcome}`);
+    if (this.logs.enabled('debug'))
+      this.logs.hub(
+        'debug',
+        `${activity.client} called ${activity.server}/${activity.tool}: ${activity.outcome}`,
+      );
     this.emit('activity');
   }
 
@@ -192,7 +203,12 @@ export class Gateway {
     this.listeners.clear();
     this.followed.clear();
     await Promise.all([this.config.close(), this.pool.close()]);
-    await Promise.all([this.index.flush(), this.fingerprints.flush(), this.usage.flush(), this.shapes.flush()]);
+    await Promise.all([
+      this.index.flush(),
+      this.fingerprints.flush(),
+      this.usage.flush(),
+      this.shapes.flush(),
+    ]);
     this.activity.flush();
     this.logs.flush();
   }
@@ -220,8 +236,10 @@ export class Gateway {
   private notified(instance: Instance, method: string, params: JsonObject): void {
     const { name, share, tenant } = instance.claim;
     if (method === 'notifications/tools/list_changed') void this.indexer.changed(instance, ['tools']);
-    else if (method === 'notifications/prompts/list_changed') void this.indexer.changed(instance, ['prompts']);
-    else if (method === 'notifications/resources/list_changed') void this.indexer.changed(instance, ['resources', 'resourceTemplates']);
+    else if (method === 'notifications/prompts/list_changed')
+      void this.indexer.changed(instance, ['prompts']);
+    else if (method === 'notifications/resources/list_changed')
+      void this.indexer.changed(instance, ['resources', 'resourceTemplates']);
     else if (method === 'notifications/resources/updated') this.subscriptions.updated(instance, params);
     else {
       const masked = maskListing(params, (text) => this.mask(text));

@@ -1,9 +1,9 @@
 import type { Backend } from '../backends/backend';
 import { type Claim, claimOf, EVERY_CAPABILITY, type Tenant } from '../backends/pool/claim';
-import type { Instance } from '../backends/pool/instance';
+import { Instance } from '../backends/pool/instance';
 import type { JsonObject } from '../system/json';
 import { codeOf, messageOf, Problem } from '../system/problem';
-import { atMost } from '../system/wait';
+import { atMost, unlessAborted } from '../system/wait';
 import { profileOf } from '../tools/index/index-store';
 import { maskListing } from '../tools/index/mask-listing';
 import { asTool, type ListName, readList } from '../tools/index/read-lists';
@@ -60,7 +60,8 @@ export class Indexer {
     const failure = this.gateway.pool.backOff.latest(claim.name, claim.launch.identity);
     if (failure && Date.now() - failure.at < RETRY_AFTER) throw failure.reason;
     const key = `${claim.name}\0${claim.launch.identity}`;
-    const job = this.jobs.get(key) ?? this.inTurn(() => this.visit(claim, false)).finally(() => this.jobs.delete(key));
+    const job =
+      this.jobs.get(key) ?? this.inTurn(() => this.visit(claim, false)).finally(() => this.jobs.delete(key));
     this.jobs.set(key, job);
     await job;
   }
@@ -69,6 +70,21 @@ export class Indexer {
   refresh(claim: Claim, inTurn: boolean): Promise<void> {
     this.gateway.pool.backOff.forget(claim.name);
     return inTurn ? this.inTurn(() => this.visit(claim, true)) : this.visit(claim, true);
+  }
+
+  /** Counts the tools of an entry that is not saved, and leaves no trace of it in the pool or the index. */
+  async trial(claim: Claim, signal: AbortSignal): Promise<number> {
+    let count = 0;
+    const prepare = async (_instance: Instance, backend: Backend, late: AbortSignal): Promise<void> => {
+      count = (await readList(backend, 'tools', late)).length;
+    };
+    const instance = new Instance(
+      forIndexing(claim),
+      { ...this.gateway.pool.host, prepare, notification: () => {} },
+      () => {},
+    );
+    await unlessAborted(instance.ready, signal).finally(() => instance.stop());
+    return count;
   }
 
   private stored({ launch, capabilities }: Claim): Listing | undefined {
@@ -86,14 +102,20 @@ export class Indexer {
   private async visit(claim: Claim, again: boolean): Promise<void> {
     const { pool } = this.gateway;
     const { name, launch } = claim;
-    const same = pool.instances().filter((other) => other.claim.name === name && other.claim.launch.identity === launch.identity);
+    const same = pool
+      .instances()
+      .filter((other) => other.claim.name === name && other.claim.launch.identity === launch.identity);
     if (!again) {
       const starting = same.find(({ state }) => state === 'starting');
-      await starting?.ready.catch((error: unknown) => (codeOf(error) === 'stopped' ? undefined : Promise.reject(error)));
+      await starting?.ready.catch((error: unknown) =>
+        codeOf(error) === 'stopped' ? undefined : Promise.reject(error),
+      );
       if (this.stored(claim)) return;
     }
     const running = again ? same.filter(({ state }) => state === 'running') : [];
-    await Promise.all(running.map((instance) => this.read(instance, ['tools', ...EXTRAS], AbortSignal.timeout(LIST_TIMEOUT))));
+    await Promise.all(
+      running.map((instance) => this.read(instance, ['tools', ...EXTRAS], AbortSignal.timeout(LIST_TIMEOUT))),
+    );
     if (running.length > 0) return;
     // It may have waited for its turn while the entry was edited or removed.
     const entry = this.gateway.config.current.servers.get(name)?.entry;
@@ -101,7 +123,9 @@ export class Indexer {
       throw new Problem('stopped', `"${name}" was changed while it was being indexed. Try again.`);
     }
     await pool.use(forIndexing(claim), undefined, (instance) =>
-      again ? atMost(EXTRAS_PATIENCE, this.read(instance, EXTRAS, AbortSignal.timeout(LIST_TIMEOUT))) : undefined,
+      again
+        ? atMost(EXTRAS_PATIENCE, this.read(instance, EXTRAS, AbortSignal.timeout(LIST_TIMEOUT)))
+        : undefined,
     );
   }
 
@@ -117,9 +141,14 @@ export class Indexer {
     const fresh: Partial<Listing> = { about: backend.about };
     const readOne = async (list: ListName): Promise<void> => {
       if (list === 'tools') fresh.tools = (await this.readTools(instance, backend, signal)).map(asTool);
-      else await readList(backend, list, signal).then((items) => (fresh[list] = items), (error: unknown) => {
-        if (instance.state !== 'stopped') this.gateway.logs.server(claim.name, `Could not list its ${list}: ${messageOf(error)}`);
-      });
+      else
+        await readList(backend, list, signal).then(
+          (items) => (fresh[list] = items),
+          (error: unknown) => {
+            if (instance.state !== 'stopped')
+              this.gateway.logs.server(claim.name, `Could not list its ${list}: ${messageOf(error)}`);
+          },
+        );
     };
     await Promise.all(lists.map(readOne));
     const record = this.gateway.index.record(claim.launch.identity);
@@ -150,5 +179,7 @@ function forIndexing(claim: Claim): Claim {
     lostState: new Set(),
     notify: () => {},
   };
-  return claim.share === 'none' ? claimOf(claim.name, claim.entry, claim.launch, standIn) : { ...claim, tenant: standIn };
+  return claim.share === 'none'
+    ? claimOf(claim.name, claim.entry, claim.launch, standIn)
+    : { ...claim, tenant: standIn };
 }

@@ -15,7 +15,12 @@ export function hasNote({ content }: ToolResult): boolean {
 
 /** Some clients show nothing of a result that has only `structuredContent`. */
 export function withTextCopy(result: ToolResult): ToolResult {
-  if (Array.isArray(result.content) && (result.content.length > 0 || result.structuredContent === undefined)) return result;
+  if (Array.isArray(result.content) && (result.content.length > 0 || result.structuredContent === undefined))
+    return result;
   const { structuredContent } = result;
-  return { ...result, content: structuredContent === undefined ? [] : [{ type: 'text', text: stringifyExact(structuredContent) }] };
+  return {
+    ...result,
+    content:
+      structuredContent === undefined ? [] : [{ type: 'text', text: stringifyExact(structuredContent) }],
+  };
 }

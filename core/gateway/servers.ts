@@ -40,11 +40,18 @@ export class EntryServer implements Server {
     this.entry = entry ?? {};
     try {
       if (!entry) throw new Problem('invalid-entry', problem ?? `"${name}" is not valid.`);
-      const launch = resolveEntry(name, entry, session, { home: gateway.home, secrets: gateway.config.secrets });
+      const launch = resolveEntry(name, entry, session, {
+        home: gateway.home,
+        secrets: gateway.config.secrets,
+      });
       for (const secret of launch.secrets) gateway.hide(secret);
       const claim = claimOf(name, entry, launch, session);
       this.launch = launch;
-      this.resolved = { claim, record: gateway.index.record(launch.identity), profile: profileOf(claim.capabilities) };
+      this.resolved = {
+        claim,
+        record: gateway.index.record(launch.identity),
+        profile: profileOf(claim.capabilities),
+      };
     } catch (error) {
       this.resolved = { problem: error };
     }
@@ -77,7 +84,9 @@ export class EntryServer implements Server {
     const revision = holds ? fingerprints.revision : -1;
     const known = filtered.get(full);
     if (known?.entry === entry && known.revision === revision) return known.listing;
-    const tools = full.tools.filter((tool) => isEnabled(entry, tool.name) && !(holds && fingerprints.hasChanged(this.name, tool)));
+    const tools = full.tools.filter(
+      (tool) => isEnabled(entry, tool.name) && !(holds && fingerprints.hasChanged(this.name, tool)),
+    );
     const listing = { ...full, tools };
     filtered.set(full, { entry, revision, listing });
     return listing;
@@ -120,7 +129,13 @@ export class BuiltInServer implements Server {
   listing(): Listing {
     const { name, tools } = this.source;
     const about = { info: { name }, capabilities: { tools: {} } };
-    const listing = builtInListings.get(this.source) ?? { about, tools, prompts: [], resources: [], resourceTemplates: [] };
+    const listing = builtInListings.get(this.source) ?? {
+      about,
+      tools,
+      prompts: [],
+      resources: [],
+      resourceTemplates: [],
+    };
     builtInListings.set(this.source, listing);
     return listing;
   }

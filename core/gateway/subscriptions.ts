@@ -22,7 +22,9 @@ export class Subscriptions {
 
   /** Without `shownAs`, all of the client's. Returns those that nobody else follows. */
   remove(session: ClientSession, shownAs?: string): Subscription[] {
-    const removed = this.all.filter((one) => one.session === session && (shownAs ?? one.shownAs) === one.shownAs);
+    const removed = this.all.filter(
+      (one) => one.session === session && (shownAs ?? one.shownAs) === one.shownAs,
+    );
     this.all = this.all.filter((one) => !removed.includes(one));
     return removed.filter(({ key, uri }) => !this.all.some((one) => one.key === key && one.uri === uri));
   }
@@ -36,7 +38,10 @@ export class Subscriptions {
     for (const { session, key, uri, shownAs } of this.all) {
       // A server may report a resource below the one that was subscribed to.
       if (key !== claim.key || !(changed === uri || changed.startsWith(uri.replace(/\/?$/, '/')))) continue;
-      session.notify('notifications/resources/updated', { ...params, uri: shownAs + changed.slice(uri.length) });
+      session.notify('notifications/resources/updated', {
+        ...params,
+        uri: shownAs + changed.slice(uri.length),
+      });
     }
   }
 }

@@ -1,9 +1,8 @@
 import type { Readable, Writable } from 'node:stream';
 import { parseExact, stringifyExact } from '../system/exact-json';
-import { isObject } from '../system/json';
 import { lineSplitter } from '../system/lines';
 import { Problem } from '../system/problem';
-import type { Channel, ChannelListener, Message } from './channel';
+import { type Channel, type ChannelListener, isMessage, type Message } from './channel';
 import { MAX_MESSAGE_BYTES, tooLongReply } from './message-limit';
 import { INVALID_REQUEST, PARSE_ERROR } from './rpc-error';
 
@@ -100,11 +99,4 @@ export class LineChannel implements Channel {
     this.ended = true;
     this.listener?.closed(reason);
   }
-}
-
-function isMessage(value: unknown): value is Message {
-  return (
-    isObject(value) &&
-    (typeof value.method === 'string' || ('id' in value && ('result' in value || 'error' in value)))
-  );
 }

@@ -1,15 +1,20 @@
+import { isUtf8 } from 'node:buffer';
 import { lstat, mkdir, readFile, readlink, realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { codeOf, Problem } from './problem';
 
-/** A file's text, byte-order mark included; `undefined` when there is no such file. */
-export async function readText(path: string): Promise<string | undefined> {
+async function readBytes(path: string): Promise<Buffer | undefined> {
   try {
-    return await readFile(path, 'utf8');
+    return await readFile(path);
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw error;
   }
+}
+
+/** A file's text, byte-order mark included; `undefined` when there is no such file. */
+export async function readText(path: string): Promise<string | undefined> {
+  return (await readBytes(path))?.toString();
 }
 
 /** Where a write must land so that a symlink, even one to a file that does not exist yet, stays a symlink. */
@@ -24,7 +29,7 @@ async function targetOf(path: string): Promise<string> {
 }
 
 /** Replaces a file in one step. An existing file keeps its mode; a new one gets `newMode`. */
-export async function writeAtomic(path: string, data: string, newMode = 0o600): Promise<void> {
+export async function writeAtomic(path: string, data: string | Uint8Array, newMode = 0o600): Promise<void> {
   const { writeFile } = await import('atomically');
   const target = await targetOf(path);
   const existing = await lstat(target).catch(() => undefined);
@@ -61,7 +66,14 @@ export function updateFile(
   newMode?: number,
 ): Promise<boolean> {
   return withLock(path, async () => {
-    const before = await readText(path);
+    const bytes = await readBytes(path);
+    if (bytes && !isUtf8(bytes)) {
+      throw new Problem(
+        'not-utf-8',
+        `${path} is not saved as UTF-8, so it was left alone. Save it as UTF-8 and try again.`,
+      );
+    }
+    const before = bytes?.toString();
     const after = await edit(before);
     if (after === undefined || after === before) return false;
     await writeAtomic(path, after, newMode);

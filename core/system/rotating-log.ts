@@ -37,7 +37,9 @@ export class RotatingLog {
     this.flush();
     const read = (path: string): string[] =>
       statSync(path, { throwIfNoEntry: false })
-        ? readFileSync(path, 'utf8').split('\n').filter((line) => line !== '' && wanted(line))
+        ? readFileSync(path, 'utf8')
+            .split('\n')
+            .filter((line) => line !== '' && wanted(line))
         : [];
     const recent = read(this.path);
     return (recent.length >= count ? recent : [...read(`${this.path}.1`), ...recent]).slice(-count);

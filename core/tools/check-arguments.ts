@@ -29,21 +29,28 @@ export function checkArguments(tool: Tool, args: JsonObject): Findings {
     if (!isObject(value) || (schema.type !== undefined && schema.type !== 'object')) return;
     const properties = isObject(schema.properties) ? schema.properties : {};
     const at = (key: string): string => (path ? `${path}.${key}` : key);
-    const closed = schema.additionalProperties === false && !(schema.patternProperties ?? schema.allOf ?? schema.anyOf ?? schema.oneOf);
+    const closed =
+      schema.additionalProperties === false &&
+      !(schema.patternProperties ?? schema.allOf ?? schema.anyOf ?? schema.oneOf);
     for (const key of Object.keys(value)) {
       if (Object.hasOwn(properties, key)) {
         if (typeof value[key] === 'object') visit(properties[key], value[key], at(key), depth + 1);
         continue;
       }
       if (findings.faults.length + findings.doubts.length >= MAX_FINDINGS) continue;
-      const meant = nearest(key, Object.keys(properties).filter((name) => !Object.hasOwn(value, name)));
+      const meant = nearest(
+        key,
+        Object.keys(properties).filter((name) => !Object.hasOwn(value, name)),
+      );
       const finding = `There is no parameter ${JSON.stringify(at(key))}${meant ? `; did you mean "${at(meant)}"?` : '.'}`;
       if (closed) findings.faults.push(finding);
       else if (meant && !schema.additionalProperties) findings.doubts.push(finding);
     }
     for (const key of Array.isArray(schema.required) ? schema.required : []) {
       if (typeof key !== 'string' || Object.hasOwn(value, key)) continue;
-      const hasDefault = [properties[key], open(properties[key])].some((one) => isObject(one) && 'default' in one);
+      const hasDefault = [properties[key], open(properties[key])].some(
+        (one) => isObject(one) && 'default' in one,
+      );
       if (!hasDefault) findings.faults.push(`The required parameter "${at(key)}" is missing.`);
     }
   }

@@ -21,13 +21,19 @@ export interface Failure {
 export class BackOff {
   private readonly failures = new Map<string, Failure>();
 
-  record(key: string, failure: Pick<Failure, 'server' | 'identity' | 'reason' | 'crash'>, livedFor: number): void {
+  record(
+    key: string,
+    failure: Pick<Failure, 'server' | 'identity' | 'reason' | 'crash'>,
+    livedFor: number,
+  ): void {
     const at = Date.now();
     for (const [old, { at: then, server }] of this.failures) {
       if (server === failure.server && at - then > FORGET_AFTER) this.failures.delete(old);
     }
     const count = failure.crash && livedFor > HEALTHY_AFTER ? 1 : (this.failures.get(key)?.count ?? 0) + 1;
-    const free = (failure.crash && count === 1) || codeOf(failure.reason) === 'needs-sign-in';
+    // Trying a connection costs nothing, and a remote server that is back must work at once.
+    const free =
+      (failure.crash && count === 1) || /^(needs-sign-in|unreachable)$/.test(codeOf(failure.reason) ?? '');
     const pause = free ? 0 : Math.min(FIRST_PAUSE * 2 ** (count - (failure.crash ? 3 : 0)), LONGEST_PAUSE);
     this.failures.delete(key);
     this.failures.set(key, { ...failure, at, count, retryAt: at + pause });

@@ -32,7 +32,11 @@ export interface Claim {
   tenant: Tenant;
 }
 
-export const EVERY_CAPABILITY = { elicitation: { form: {}, url: {} }, sampling: {}, roots: { listChanged: true } };
+export const EVERY_CAPABILITY = {
+  elicitation: { form: {}, url: {} },
+  sampling: {},
+  roots: { listChanged: true },
+};
 
 export function shareOf(entry: Entry): Claim['share'] {
   // An API keeps no state on our side.
@@ -46,5 +50,13 @@ export function claimOf(name: string, entry: Entry, launch: Launch, tenant: Tena
   const { elicitation, sampling } = share === 'none' ? tenant.capabilities : EVERY_CAPABILITY;
   const hasRoots = share !== 'all' && tenant.capabilities.roots !== undefined;
   const capabilities = { elicitation, sampling, roots: hasRoots ? EVERY_CAPABILITY.roots : undefined };
-  return { key: [name, launch.sharing, share, scope].join('\0'), name, entry, launch, share, capabilities, tenant };
+  return {
+    key: [name, launch.sharing, share, scope].join('\0'),
+    name,
+    entry,
+    launch,
+    share,
+    capabilities,
+    tenant,
+  };
 }

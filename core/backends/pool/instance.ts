@@ -61,7 +61,12 @@ export class Instance {
   }
 
   /** Sends a client's request, so that the server's questions in the meantime reach that client. */
-  async request(tenant: Tenant, method: string, params: JsonObject, hooks: RequestHooks): Promise<JsonObject> {
+  async request(
+    tenant: Tenant,
+    method: string,
+    params: JsonObject,
+    hooks: RequestHooks,
+  ): Promise<JsonObject> {
     const { backend, claim } = this;
     if (!backend || this.state === 'stopped') {
       throw new Problem('stopped', `"${claim.name}" stopped before the request was sent. Try again.`);
@@ -69,13 +74,18 @@ export class Instance {
     this.users.set(tenant.id, tenant);
     this.questions.began(tenant, hooks);
     const ask: RequestHooks['ask'] = (question, ...rest) =>
-      (question === 'roots/list' ? this.questions.ask : (hooks.ask ?? this.questions.ask))(question, ...rest);
+      (question === 'roots/list' && claim.share !== 'none'
+        ? this.questions.ask
+        : (hooks.ask ?? this.questions.ask))(question, ...rest);
     try {
       return await backend.request(method, params, { ...hooks, ask });
     } catch (error) {
       if (hooks.signal.aborted || !/^(exited|closed)$/.test(codeOf(error) ?? '')) throw error;
       const advice = 'The request may have run and was not repeated. The next one starts the server again.';
-      throw this.explain('crashed', `"${claim.name}" stopped during the request. ${messageOf(error)} ${advice}`);
+      throw this.explain(
+        'crashed',
+        `"${claim.name}" stopped during the request. ${messageOf(error)} ${advice}`,
+      );
     } finally {
       this.questions.ended(tenant, hooks);
     }
@@ -83,7 +93,9 @@ export class Instance {
 
   stop(): Promise<void> {
     this.state = 'stopped';
-    this.controller.abort(new Problem('stopped', `"${this.claim.name}" was stopped while it started. Try again.`));
+    this.controller.abort(
+      new Problem('stopped', `"${this.claim.name}" was stopped while it started. Try again.`),
+    );
     return (this.stopping ??= this.ready
       .catch(() => {})
       .then(() => this.backend?.close())
@@ -94,7 +106,10 @@ export class Instance {
     const { name, entry, launch } = this.claim;
     const { signal } = this.controller;
     const limit = entry.startupTimeout || (mayDownload(launch) ? DOWNLOAD_TIMEOUT : STARTUP_TIMEOUT);
-    const late = new Problem('start-timeout', `It did not answer within ${limit} ms. Raise "startupTimeout" if it needs longer.`);
+    const late = new Problem(
+      'start-timeout',
+      `It did not answer within ${limit} ms. Raise "startupTimeout" if it needs longer.`,
+    );
     const timer = setTimeout(() => this.controller.abort(late), limit);
     try {
       this.backend = await startBackend(launch, this.backendHost());
@@ -134,7 +149,8 @@ export class Instance {
       },
       closed: (reason) => {
         if (this.state === 'starting') this.controller.abort(reason);
-        if (this.state === 'running') this.crashed(this.explain('crashed', `"${name}" stopped. ${reason.message}`));
+        if (this.state === 'running')
+          this.crashed(this.explain('crashed', `"${name}" stopped. ${reason.message}`));
       },
     };
   }

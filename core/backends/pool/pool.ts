@@ -37,7 +37,11 @@ export class Pool {
   private readonly stopping = new Set<Promise<void>>();
   private closed = false;
 
-  constructor(private readonly host: PoolHost) {}
+  constructor(readonly host: PoolHost) {}
+
+  get busy(): boolean {
+    return [...this.slots].some((slot) => slot.wanted && slot.holds > 0);
+  }
 
   instances(): Instance[] {
     return [...this.slots].map((slot) => slot.instance);
@@ -48,7 +52,11 @@ export class Pool {
   }
 
   /** Runs `work` on the claim's backend, starting it if need be. Without `hooks` it is wanted only for that moment. */
-  async use<T>(claim: Claim, hooks: RequestHooks | undefined, work: (instance: Instance) => T | Promise<T>): Promise<T> {
+  async use<T>(
+    claim: Claim,
+    hooks: RequestHooks | undefined,
+    work: (instance: Instance) => T | Promise<T>,
+  ): Promise<T> {
     const pause = this.current.has(claim.key) ? 0 : this.backOff.pauseFor(claim.key);
     if (pause > 0) await unlessAborted(sleep(pause), hooks?.signal ?? claim.tenant.left);
     const slot = this.current.get(claim.key) ?? this.start(claim);
@@ -184,13 +192,19 @@ export class Pool {
 /** A private backend may hold state, so it stays, unless it only reads or its entry says otherwise. */
 function mayStop({ claim, listing }: Instance): boolean {
   if (claim.entry.idleTimeout !== undefined) return claim.entry.idleTimeout > 0;
-  return claim.share !== 'none' || (listing?.tools.every((tool) => tool.annotations?.readOnlyHint === true) ?? false);
+  return (
+    claim.share !== 'none' ||
+    (listing?.tools.every((tool) => tool.annotations?.readOnlyHint === true) ?? false)
+  );
 }
 
 async function whenReady(instance: Instance, hooks?: RequestHooks): Promise<void> {
   if (!hooks) return instance.ready;
   // Progress must rise, so these steps stay below any that the call itself will report.
   let steps = 0;
-  const timer = setInterval(() => hooks.progress?.({ progress: ++steps / 1e6, message: instance.progress }), PROGRESS_INTERVAL);
+  const timer = setInterval(
+    () => hooks.progress?.({ progress: ++steps / 1e6, message: instance.progress }),
+    PROGRESS_INTERVAL,
+  );
   await unlessAborted(instance.ready, hooks.signal).finally(() => clearInterval(timer));
 }

@@ -11,7 +11,8 @@ export interface Engine {
 }
 
 const LABEL = 'meta-mcp.backend';
-const ENGINE_VARIABLES = /^(DOCKER_(HOST|CONTEXT|CONFIG|CERT_PATH|TLS_VERIFY)|CONTAINER_HOST|XDG_RUNTIME_DIR|PATH|HOME|USERPROFILE|SYSTEMROOT)$/i;
+const ENGINE_VARIABLES =
+  /^(DOCKER_(HOST|CONTEXT|CONFIG|CERT_PATH|TLS_VERIFY)|CONTAINER_HOST|XDG_RUNTIME_DIR|PATH|HOME|USERPROFILE|SYSTEMROOT)$/i;
 
 /** For `docker run` and its kin: the arguments with a label by which the container is found again. */
 export function labelContainer(
@@ -23,8 +24,10 @@ export function labelContainer(
   const run = args.indexOf('run');
   const before = args.slice(0, run);
   const options = before.filter((arg) => arg !== 'container');
-  const isOption = (arg: string, at: number): boolean => arg.startsWith('-') || (options[at - 1] ?? '').startsWith('-');
-  if (!/^(docker|podman|nerdctl)$/.test(programName(command)) || run < 0 || !options.every(isOption)) return { args };
+  const isOption = (arg: string, at: number): boolean =>
+    arg.startsWith('-') || (options[at - 1] ?? '').startsWith('-');
+  if (!/^(docker|podman|nerdctl)$/.test(programName(command)) || run < 0 || !options.every(isOption))
+    return { args };
   const variables = Object.entries(env).filter(([name]) => ENGINE_VARIABLES.test(name));
   return {
     args: [...before, 'run', '--label', `${LABEL}=${tag}`, ...args.slice(run + 1)],
@@ -34,7 +37,12 @@ export function labelContainer(
 
 export async function stopContainers({ command, options, env }: Engine, tag: string): Promise<void> {
   const ask = (...args: string[]): Promise<string> => {
-    const child = spawn(command, [...options, ...args], { env, timeout: 15_000, windowsHide: true, stdio: ['ignore', 'pipe', 'ignore'] });
+    const child = spawn(command, [...options, ...args], {
+      env,
+      timeout: 15_000,
+      windowsHide: true,
+      stdio: ['ignore', 'pipe', 'ignore'],
+    });
     child.on('error', () => {});
     return child.stdout ? text(child.stdout) : Promise.resolve('');
   };

@@ -19,7 +19,9 @@ const INSTALL = new Map([
 /** Where installers put programs that a GUI launch does not have on its PATH. */
 function usualFolders(env: Env, user: string, platform: NodeJS.Platform): string[] {
   if (platform !== 'win32') {
-    const own = ['.local/bin', '.cargo/bin', '.volta/bin', '.bun/bin', '.docker/bin'].map((dir) => posix.join(user, dir));
+    const own = ['.local/bin', '.cargo/bin', '.volta/bin', '.bun/bin', '.docker/bin'].map((dir) =>
+      posix.join(user, dir),
+    );
     return [...own, '/opt/homebrew/bin', '/usr/local/bin', '/usr/bin', '/bin'];
   }
   const variable = (name: string): string => env[keyOf(env, name)] ?? '';
@@ -31,7 +33,8 @@ function usualFolders(env: Env, user: string, platform: NodeJS.Platform): string
   ].flatMap(([base = '', dir = '']) => (base ? [win32.join(base, dir)] : []));
 }
 
-const keyOf = (env: Env, name: string): string => (name in env ? name : (Object.keys(env).find((key) => key.toUpperCase() === name) ?? name));
+const keyOf = (env: Env, name: string): string =>
+  name in env ? name : (Object.keys(env).find((key) => key.toUpperCase() === name) ?? name);
 
 const shellPaths = new Map<string, { at: number; path: Promise<string> }>();
 
@@ -41,7 +44,12 @@ function loginPath(env: Env, user: string): Promise<string> {
   const known = shellPaths.get(shell);
   if (known && Date.now() - known.at < 30_000) return known.path;
   const path = new Promise<string>((resolve) => {
-    const options = { cwd: user, env: { HOME: user, PATH: env.PATH, SHELL: shell }, timeout: 10_000, killSignal: 'SIGKILL' as const };
+    const options = {
+      cwd: user,
+      env: { HOME: user, PATH: env.PATH, SHELL: shell },
+      timeout: 10_000,
+      killSignal: 'SIGKILL' as const,
+    };
     const child = execFile(shell, ['-ilc', 'echo; /usr/bin/env'], options, (_error, stdout) =>
       resolve([...stdout.matchAll(/^PATH=(.*)$/gm)].at(-1)?.[1] ?? ''),
     );
@@ -70,12 +78,23 @@ export async function findCommand(
   const paths = windows ? win32 : posix;
   const pathKey = keyOf(env, 'PATH');
   // On Windows the file without an extension is a shell script that cannot be started.
-  const endings = windows ? (env[keyOf(env, 'PATHEXT')] ?? '.COM;.EXE;.BAT;.CMD').toLowerCase().split(';') : [];
-  const names = !windows || endings.includes(paths.extname(command).toLowerCase()) ? [command] : endings.map((end) => command + end);
+  const endings = windows
+    ? (env[keyOf(env, 'PATHEXT')] ?? '.COM;.EXE;.BAT;.CMD').toLowerCase().split(';')
+    : [];
+  const names =
+    !windows || endings.includes(paths.extname(command).toLowerCase())
+      ? [command]
+      : endings.map((end) => command + end);
   const named = paths.basename(command) !== command;
   const search = (folders: string[]): string | undefined =>
-    (named ? [cwd] : folders).flatMap((dir) => names.map((name) => paths.resolve(cwd, dir, name))).find(exists);
-  const split = (path = ''): string[] => path.split(paths.delimiter).filter(Boolean).map((dir) => dir.replaceAll('"', ''));
+    (named ? [cwd] : folders)
+      .flatMap((dir) => names.map((name) => paths.resolve(cwd, dir, name)))
+      .find(exists);
+  const split = (path = ''): string[] =>
+    path
+      .split(paths.delimiter)
+      .filter(Boolean)
+      .map((dir) => dir.replaceAll('"', ''));
 
   let folders = split(env[pathKey]);
   if (!named && !search(folders)) {
@@ -85,7 +104,10 @@ export async function findCommand(
   const found = search(folders);
   if (!found) {
     const product = INSTALL.get(programName(command)) ?? 'it';
-    const hint = !named && /\s/.test(command) ? 'Put its arguments in "args".' : `Install ${product}, or give its full path as "command".`;
+    const hint =
+      !named && /\s/.test(command)
+        ? 'Put its arguments in "args".'
+        : `Install ${product}, or give its full path as "command".`;
     throw new Problem('command-not-found', `The command "${command}" was not found. ${hint}`);
   }
   const beside = named && INSTALL.has(programName(found)) ? [paths.dirname(found)] : [];

@@ -29,7 +29,12 @@ export async function recordTree(home: Home, tree: Tree, engine?: Engine): Promi
   try {
     const rows = await processTable([process.pid, tree.leader.pid]);
     tree.leader.started = rows.find((row) => row.pid === tree.leader.pid)?.started;
-    const note: Note = { hub: rows.find((row) => row.pid === process.pid), bootedAt: bootedAt(), tree, engine };
+    const note: Note = {
+      hub: rows.find((row) => row.pid === process.pid),
+      bootedAt: bootedAt(),
+      tree,
+      engine,
+    };
     const file = join(folderOf(home), tree.tag);
     mkdirSync(folderOf(home), { recursive: true, mode: 0o700 });
     writeFileSync(`${file}.new`, JSON.stringify(note), { mode: 0o600 });
@@ -40,7 +45,12 @@ export async function recordTree(home: Home, tree: Tree, engine?: Engine): Promi
 }
 
 /** Ends a backend's processes and containers, then drops its note. */
-export async function endRecorded(home: Home, tree: Tree, engine?: Engine, closeInput?: () => void): Promise<void> {
+export async function endRecorded(
+  home: Home,
+  tree: Tree,
+  engine?: Engine,
+  closeInput?: () => void,
+): Promise<void> {
   await endTree(tree, closeInput);
   if (engine) await (await import('./container')).stopContainers(engine, tree.tag);
   await rm(join(folderOf(home), tree.tag), { force: true }).catch(() => {});
@@ -58,7 +68,8 @@ export async function reapOrphans(home: Home): Promise<void> {
   const reap = async (note: Note | undefined, at: number): Promise<void> => {
     if (note && table.some((row) => row.pid === note.hub?.pid && row.started === note.hub.started)) return;
     // After a reboot the recorded pids are other programs'.
-    if (note && Math.abs(note.bootedAt - bootedAt()) < 60_000) await endRecorded(home, note.tree, note.engine);
+    if (note && Math.abs(note.bootedAt - bootedAt()) < 60_000)
+      await endRecorded(home, note.tree, note.engine);
     await rm(join(folder, names[at] ?? ''), { force: true });
   };
   await Promise.allSettled(notes.map(reap));

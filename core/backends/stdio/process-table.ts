@@ -43,12 +43,16 @@ export function parseTable(text: string, platform: NodeJS.Platform): ProcessRow[
 
 /** The living processes; with `pids`, only those. */
 export async function processTable(pids?: number[], platform = process.platform): Promise<ProcessRow[]> {
-  if (platform === 'linux') return (pids ?? readdirSync('/proc').map(Number).filter(Boolean)).flatMap(linuxRows);
+  if (platform === 'linux')
+    return (pids ?? readdirSync('/proc').map(Number).filter(Boolean)).flatMap(linuxRows);
   const run = promisify(execFile);
   const options = { timeout: 20_000, maxBuffer: 2 ** 26, windowsHide: true };
   const { stdout } = await (platform === 'win32'
     ? run('powershell.exe', ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_QUERY], options)
-    : run('/bin/ps', ['-axo', 'pid=,ppid=,pgid=,stat=,lstart='], { ...options, env: { LC_ALL: 'C', TZ: 'UTC' } }));
+    : run('/bin/ps', ['-axo', 'pid=,ppid=,pgid=,stat=,lstart='], {
+        ...options,
+        env: { LC_ALL: 'C', TZ: 'UTC' },
+      }));
   return parseTable(stdout, platform).filter((row) => !pids || pids.includes(row.pid));
 }
 

@@ -21,13 +21,18 @@ export function membersOf(tree: Tree, table: ProcessRow[], tagged: (pid: number)
   const reused = holder !== undefined && holder.started !== started;
   // Windows has no groups, but an orphan there keeps its dead parent's pid.
   const follows = (row: ProcessRow): boolean =>
-    row.group === undefined ? row.parent === pid && started !== '' && row.started >= started : row.group === pid;
+    row.group === undefined
+      ? row.parent === pid && started !== '' && row.started >= started
+      : row.group === pid;
   const members = new Set(
-    table.filter((row) => (!reused && (row === holder || follows(row))) || (!tree.desktop && tagged(row.pid))),
+    table.filter(
+      (row) => (!reused && (row === holder || follows(row))) || (!tree.desktop && tagged(row.pid)),
+    ),
   );
   for (const member of members) {
     for (const row of table) {
-      if (row.parent === member.pid && (row.group !== undefined || row.started >= member.started)) members.add(row);
+      if (row.parent === member.pid && (row.group !== undefined || row.started >= member.started))
+        members.add(row);
     }
   }
   return [...members].filter((row) => row.pid !== process.pid);
@@ -61,7 +66,8 @@ function signal(rows: ProcessRow[], name: NodeJS.Signals): void {
 
 /** Ends a whole tree: `closeInput` if there is one, then terminate, then kill. */
 export async function endTree(tree: Tree, closeInput?: () => void): Promise<void> {
-  const find = async (): Promise<ProcessRow[]> => membersOf(tree, await processTable(), (pid) => carries(pid, tree.tag));
+  const find = async (): Promise<ProcessRow[]> =>
+    membersOf(tree, await processTable(), (pid) => carries(pid, tree.tag));
   // Look first: once the leader has gone, its children can no longer be traced to it.
   let rows = await find().finally(closeInput);
   if (closeInput) {

@@ -29,7 +29,10 @@ export async function spawnServer(
   host: Pick<BackendHost, 'name' | 'home' | 'signal' | 'log'>,
 ): Promise<Channel & { pid: number }> {
   if (!statSync(launch.cwd, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new Problem('no-folder', `Its working folder ${launch.cwd} does not exist. Create it, or correct "cwd".`);
+    throw new Problem(
+      'no-folder',
+      `Its working folder ${launch.cwd} does not exist. Create it, or correct "cwd".`,
+    );
   }
   const { command, env } = await findCommand(launch, host.home.user);
   host.signal.throwIfAborted();
@@ -42,7 +45,8 @@ export async function spawnServer(
     windowsHide: true,
   }) as ChildProcessWithoutNullStreams;
   const { pid } = child;
-  if (pid === undefined) throw new Problem('spawn-failed', `It could not be run: ${messageOf((await once(child, 'error'))[0])}`);
+  if (pid === undefined)
+    throw new Problem('spawn-failed', `It could not be run: ${messageOf((await once(child, 'error'))[0])}`);
 
   const tree: Tree = { leader: { pid }, tag, desktop: Boolean(env.DISPLAY ?? env.WAYLAND_DISPLAY) };
   const recorded = recordTree(host.home, tree, engine);
@@ -61,7 +65,11 @@ export async function spawnServer(
   const lines = new LineChannel(child.stdout, child.stdin, { noise: (line) => host.log(line) });
   const whyClosed = async (): Promise<Error> => {
     await atMost(300, drained);
-    const how = child.signalCode ? `was ended by ${child.signalCode}` : child.exitCode === null ? 'closed its output' : `exited with code ${child.exitCode}`;
+    const how = child.signalCode
+      ? `was ended by ${child.signalCode}`
+      : child.exitCode === null
+        ? 'closed its output'
+        : `exited with code ${child.exitCode}`;
     return new Problem('exited', `The process ${how}.`);
   };
   let ending: Promise<void> | undefined;
@@ -71,7 +79,8 @@ export async function spawnServer(
     listen: (listener) =>
       lines.listen({
         message: (message) => listener.message(message),
-        closed: (reason) => (reason || ending ? listener.closed(reason) : void whyClosed().then((why) => listener.closed(why))),
+        closed: (reason) =>
+          reason || ending ? listener.closed(reason) : void whyClosed().then((why) => listener.closed(why)),
       }),
     close: () =>
       (ending ??= recorded

@@ -26,13 +26,16 @@ export interface ServerView {
 }
 
 export interface HubStatus {
-  pid: number;
+  /** `null` when no hub runs and the caller looked at the files itself. */
+  pid: number | null;
   version: string;
   startedAt: string;
   /** Begun by `start`, so it stays when its last client has gone. */
   persistent: boolean;
   configFile: string;
   problems: string[];
+  /** What to do first, while there is no config file. */
+  hint?: string;
   clients: { name: string; project?: string }[];
   servers: ServerView[];
   /** Estimates, against every attached AI tool loading and running all of its servers itself. */
@@ -98,9 +101,10 @@ export interface TestOutcome {
 /** These run in the hub, which is started when there is none. */
 export interface GatewayOperations {
   'hub.status'(input: NoInput): HubStatus;
-  /** Keeps the hub running when its last client has gone. */
-  'hub.start'(input: NoInput): HubStatus;
-  'hub.stop'(input: NoInput): null;
+  /** Keeps the hub running when its last client has gone, unless `persistent` is false. */
+  'hub.start'(input: { persistent?: boolean }): HubStatus;
+  /** Returns when the backends have stopped. `pid` is absent when no hub was running. */
+  'hub.stop'(input: NoInput): { pid?: number };
   /** The hub's log, or one server's. */
   'hub.logs'(input: { server?: string; lines?: number }): string[];
   /** Newest first. */

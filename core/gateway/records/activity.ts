@@ -28,7 +28,10 @@ export class ActivityLog {
         return [];
       }
     };
-    return this.file.tail(limit, (line) => line.includes(field)).flatMap(parse).reverse();
+    return this.file
+      .tail(limit, (line) => line.includes(field))
+      .flatMap(parse)
+      .reverse();
   }
 
   flush(): void {

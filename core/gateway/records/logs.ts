@@ -50,7 +50,9 @@ export class Logs {
   private hubFile(): RotatingLog {
     const { home } = this.host;
     const { logFile } = this.host.settings();
-    const path = logFile ? resolve(dirname(home.configFile), expandTilde(logFile, home.user)) : join(home.dir, 'logs', 'hub.log');
+    const path = logFile
+      ? resolve(dirname(home.configFile), expandTilde(logFile, home.user))
+      : join(home.dir, 'logs', 'hub.log');
     const file = this.files.get(path) ?? new RotatingLog(path, HUB_BYTES);
     this.files.set(path, file);
     return file;

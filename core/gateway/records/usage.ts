@@ -37,6 +37,8 @@ export class Usage {
   }
 
   private read(): Map<string, number> {
-    return new Map(Object.entries(readStored(this.file)?.calls ?? {}).map(([key, count]) => [key, Number(count) || 0]));
+    return new Map(
+      Object.entries(readStored(this.file)?.calls ?? {}).map(([key, count]) => [key, Number(count) || 0]),
+    );
   }
 }

@@ -35,7 +35,8 @@ export class Approvals {
 
   answer(id: string, answer: ApprovalAnswer): void {
     const question = this.waiting.get(id);
-    if (!question) throw new Problem('withdrawn', 'That question was answered already, or its call has ended.');
+    if (!question)
+      throw new Problem('withdrawn', 'That question was answered already, or its call has ended.');
     question.settle(answer);
   }
 
@@ -43,15 +44,25 @@ export class Approvals {
   async ask(session: ClientSession, question: Question, hooks: CallHooks): Promise<'once' | 'always'> {
     const subject = `${question.server}/${question.tool}`;
     const expiry = new AbortController();
-    const late = new Problem('refused', `Nobody answered the request to approve ${subject}, so it was not run.`);
+    const late = new Problem(
+      'refused',
+      `Nobody answered the request to approve ${subject}, so it was not run.`,
+    );
     const timer = setTimeout(() => expiry.abort(late), EXPIRY);
     const signal = AbortSignal.any([hooks.signal, expiry.signal]);
     hooks.waiting?.(true);
     try {
       const answer = await unlessAborted(this.put(session, question, hooks, signal), signal);
       if (answer === 'once' || answer === 'always') return answer;
-      if (answer) throw new Problem('refused', `The user declined ${subject}, so it was not run. Do not try another way.`);
-      const remedy = session.name === 'cli' ? 'Run the command in a terminal' : 'The user can open the Meta-MCP panel or dashboard to be asked there';
+      if (answer)
+        throw new Problem(
+          'refused',
+          `The user declined ${subject}, so it was not run. Do not try another way.`,
+        );
+      const remedy =
+        session.name === 'cli'
+          ? 'Run the command in a terminal'
+          : 'The user can open the Meta-MCP panel or dashboard to be asked there';
       throw new Problem(
         'refused',
         `${subject} needs the user's approval because ${question.reason}, and there is no way to ask from here, so it was not run. ${remedy}.`,
@@ -62,16 +73,25 @@ export class Approvals {
     }
   }
 
-  private async put(session: ClientSession, question: Question, hooks: CallHooks, signal: AbortSignal): Promise<ApprovalAnswer | undefined> {
+  private async put(
+    session: ClientSession,
+    question: Question,
+    hooks: CallHooks,
+    signal: AbortSignal,
+  ): Promise<ApprovalAnswer | undefined> {
     if (hooks.approve) return hooks.approve(question, signal);
     // A command without a terminal may be a model's, and nobody is expecting its question.
     if (session.name === 'cli') return undefined;
     const { elicitation } = session.capabilities;
     if (hooks.ask && isObject(elicitation) && (elicitation.form || !elicitation.url)) {
       const always = { type: 'boolean', title: 'Always allow this tool', default: false };
-      const form = { message: questionText(question), requestedSchema: { type: 'object', properties: { always } } };
+      const form = {
+        message: questionText(question),
+        requestedSchema: { type: 'object', properties: { always } },
+      };
       const reply = await hooks.ask('elicitation/create', form, signal).catch(() => signal.throwIfAborted());
-      if (reply?.action === 'accept') return isObject(reply.content) && reply.content.always === true ? 'always' : 'once';
+      if (reply?.action === 'accept')
+        return isObject(reply.content) && reply.content.always === true ? 'always' : 'once';
       if (reply) return 'deny';
     }
     return this.answerers > 0 ? this.post(question, signal) : undefined;

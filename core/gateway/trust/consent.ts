@@ -15,14 +15,21 @@ const allowedBuiltIns = new WeakSet<Tool>();
 
 export function needsApproval(gateway: Gateway, server: Server, tool: Tool): string | undefined {
   if (allowedBuiltIns.has(tool)) return undefined;
-  return approvalReason(server.entry, gateway.settings, tool, () => !server.builtIn && gateway.fingerprints.hasChanged(server.name, tool));
+  return approvalReason(
+    server.entry,
+    gateway.settings,
+    tool,
+    () => !server.builtIn && gateway.fingerprints.hasChanged(server.name, tool),
+  );
 }
 
 /** Long values are cut one by one, so that one cannot push another out of sight. */
 function show(args: JsonObject, mask: (text: string) => string): string {
   const cut = (text: string, length: number): string =>
     text.length > length ? `${text.slice(0, length)}… (${text.length - length} more characters)` : text;
-  const lines = Object.entries(args).map(([key, value]) => `${mask(JSON.stringify(key))}: ${mask(stringifyExact(value ?? null, 2))}`);
+  const lines = Object.entries(args).map(
+    ([key, value]) => `${mask(JSON.stringify(key))}: ${mask(stringifyExact(value ?? null, 2))}`,
+  );
   const each = Math.max(Math.min(MAX_VALUE, MAX_SHOWN / lines.length), 80);
   const body = lines.map((line) => cut(line, Math.floor(each))).join(',\n');
   return lines.length === 0 ? '{}' : `{\n${body.replace(/^/gm, '  ')}\n}`;

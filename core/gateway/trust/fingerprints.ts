@@ -55,9 +55,17 @@ export class Fingerprints {
     const approved = toolsIn(readStored(this.fileOf(server)));
     const text = (tool?: Tool): string => (tool ? `${canonicalJson(tool, 2)}\n` : '');
     const diff = (tool: Tool): string =>
-      createTwoFilesPatch('approved', 'now', text(approved.get(tool.name)?.definition), text(tool), undefined, undefined, {
-        headerOptions: FILE_HEADERS_ONLY,
-      });
+      createTwoFilesPatch(
+        'approved',
+        'now',
+        text(approved.get(tool.name)?.definition),
+        text(tool),
+        undefined,
+        undefined,
+        {
+          headerOptions: FILE_HEADERS_ONLY,
+        },
+      );
     return new Map(changed.map((tool) => [tool.name, diff(tool)]));
   }
 
@@ -72,7 +80,8 @@ export class Fingerprints {
     const write = this.saved.then(() =>
       updateFile(file, () => {
         const all = toolsIn(readStored(file));
-        for (const tool of tools) all.set(tool.name, { hashes: withTool(tool, all.get(tool.name)?.hashes), definition: tool });
+        for (const tool of tools)
+          all.set(tool.name, { hashes: withTool(tool, all.get(tool.name)?.hashes), definition: tool });
         return JSON.stringify({ version: 1, server, tools: Object.fromEntries(all) });
       }),
     );
@@ -91,7 +100,8 @@ export class Fingerprints {
   private load(server: string): Map<string, string[]> | undefined {
     if (!this.known.has(server)) {
       const stored = readStored(this.fileOf(server));
-      if (stored) this.known.set(server, new Map([...toolsIn(stored)].map(([name, tool]) => [name, tool.hashes])));
+      if (stored)
+        this.known.set(server, new Map([...toolsIn(stored)].map(([name, tool]) => [name, tool.hashes])));
     }
     return this.known.get(server);
   }

@@ -3,11 +3,18 @@ import type { Tool } from '../../protocol/mcp';
 import { matchesAny } from '../../system/patterns';
 
 export function isEnabled(entry: Entry, tool: string): boolean {
-  return (!entry.enabledTools || matchesAny(entry.enabledTools, tool)) && !matchesAny(entry.disabledTools, tool);
+  return (
+    (!entry.enabledTools || matchesAny(entry.enabledTools, tool)) && !matchesAny(entry.disabledTools, tool)
+  );
 }
 
 /** Why a person must approve this call; nothing if it may run. `changed` is asked only when it matters. */
-export function approvalReason(entry: Entry, settings: Settings, tool: Tool, changed: () => boolean): string | undefined {
+export function approvalReason(
+  entry: Entry,
+  settings: Settings,
+  tool: Tool,
+  changed: () => boolean,
+): string | undefined {
   const { name } = tool;
   const asked = matchesAny(entry.ask, name);
   if (!asked && settings.approval !== 'writes') return undefined;

@@ -21,7 +21,8 @@ export function profileOf(capabilities: JsonObject): string {
   return ['elicitation', 'roots', 'sampling'].filter((name) => capabilities[name]).join();
 }
 
-const covers = (profile: string, other: string): boolean => other.split(',').every((name) => profile.includes(name));
+const covers = (profile: string, other: string): boolean =>
+  other.split(',').every((name) => profile.includes(name));
 
 /** What is known of one resolved entry. */
 export class IndexRecord {
@@ -38,7 +39,10 @@ export class IndexRecord {
     if (!stored) return undefined;
     const absent = new Set(stored.absent[profile]);
     const { listing } = stored;
-    const view = absent.size > 0 ? { ...listing, tools: listing.tools.filter(({ name }) => !absent.has(name)) } : listing;
+    const view =
+      absent.size > 0
+        ? { ...listing, tools: listing.tools.filter(({ name }) => !absent.has(name)) }
+        : listing;
     this.views.set(profile, view);
     return view;
   }
@@ -92,10 +96,13 @@ function isStored(data: unknown): data is Stored {
   const { about, tools, prompts, resources, resourceTemplates } = data.listing;
   const objects = (list: unknown): list is JsonObject[] => Array.isArray(list) && list.every(isObject);
   return (
-    isObject(about) && isObject(about.info) && isObject(about.capabilities) &&
+    isObject(about) &&
+    isObject(about.info) &&
+    isObject(about.capabilities) &&
     [prompts, resources, resourceTemplates].every(objects) &&
     Object.values(data.absent).every(Array.isArray) &&
-    objects(tools) && tools.every(({ name }) => typeof name === 'string')
+    objects(tools) &&
+    tools.every(({ name }) => typeof name === 'string')
   );
 }
 
@@ -110,7 +117,8 @@ export class IndexStore {
   }
 
   record(identity: string): IndexRecord {
-    const record = this.records.get(identity)?.deref() ?? new IndexRecord(join(this.folder, `${identity}.json`));
+    const record =
+      this.records.get(identity)?.deref() ?? new IndexRecord(join(this.folder, `${identity}.json`));
     this.records.set(identity, new WeakRef(record));
     return record;
   }
@@ -124,6 +132,7 @@ export class IndexStore {
     const files = (await readdir(this.folder).catch(() => [])).map((name) => join(this.folder, name));
     if (files.length <= MAX_FILES) return;
     const aged = await Promise.all(files.map(async (file) => ({ file, at: (await stat(file)).mtimeMs })));
-    for (const { file } of aged.sort((a, b) => b.at - a.at).slice(MAX_FILES / 2)) await rm(file, { force: true });
+    for (const { file } of aged.sort((a, b) => b.at - a.at).slice(MAX_FILES / 2))
+      await rm(file, { force: true });
   }
 }

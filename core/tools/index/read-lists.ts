@@ -27,10 +27,12 @@ export async function readList(backend: Backend, list: ListName, signal: AbortSi
   let barren = 0;
   do {
     cursors.add(cursor);
-    const page = await backend.request(method, cursor ? { cursor } : {}, { signal }).catch((error: unknown): JsonObject => {
-      if (error instanceof RpcError && (error.code === METHOD_NOT_FOUND || !declared)) return {};
-      throw error;
-    });
+    const page = await backend
+      .request(method, cursor ? { cursor } : {}, { signal })
+      .catch((error: unknown): JsonObject => {
+        if (error instanceof RpcError && (error.code === METHOD_NOT_FOUND || !declared)) return {};
+        throw error;
+      });
     const before = items.size;
     const found: unknown = page[list];
     for (const item of Array.isArray(found) ? found : []) {
@@ -38,7 +40,13 @@ export async function readList(backend: Backend, list: ListName, signal: AbortSi
     }
     barren = items.size > before ? 0 : barren + 1;
     cursor = page.nextCursor;
-  } while (cursor && !cursors.has(cursor) && barren < 10 && cursors.size < MAX_PAGES && items.size < MAX_ITEMS);
+  } while (
+    cursor &&
+    !cursors.has(cursor) &&
+    barren < 10 &&
+    cursors.size < MAX_PAGES &&
+    items.size < MAX_ITEMS
+  );
   return [...items.values()];
 }
 
@@ -46,6 +54,7 @@ export async function readList(backend: Backend, list: ListName, signal: AbortSi
 export function asTool(item: JsonObject): Tool {
   const tool: Tool = { ...item, name: String(item.name) };
   for (const key of ['title', 'description']) if (typeof tool[key] !== 'string') delete tool[key];
-  for (const key of ['inputSchema', 'outputSchema', 'annotations']) if (!isObject(tool[key])) delete tool[key];
+  for (const key of ['inputSchema', 'outputSchema', 'annotations'])
+    if (!isObject(tool[key])) delete tool[key];
   return tool;
 }

@@ -1,0 +1,26 @@
+import type { Command } from '../command';
+import { serverTable } from '../server-table';
+
+export const command: Command = {
+  usage: '',
+  arity: [0, 0],
+  details: 'Starts nothing.',
+  async run(invocation) {
+    const status = await invocation.control.call('hub.status', {});
+    const { pid, version, configFile, clients, problems, hint, servers, savings } = status;
+    const head = [
+      pid === null ? 'Hub: not running' : `Hub: running as process ${pid}, version ${version}`,
+      `Config: ${configFile}`,
+      ...clients.map(({ name, project }) => `Client: ${name}${project ? ` in ${project}` : ''}`),
+    ];
+    const count = (tokens: number): string => tokens.toLocaleString('en-US');
+    const saved = `Tokens in every prompt, estimated: ${count(savings.tokensGateway)} instead of ${count(savings.tokensDirect)}.`;
+    const parts = [
+      head.join('\n'),
+      ...problems,
+      hint ?? serverTable(servers),
+      savings.tokensDirect > savings.tokensGateway && saved,
+    ];
+    invocation.print({ running: pid !== null, ...status }, parts.filter(Boolean).join('\n\n'));
+  },
+};

@@ -1,0 +1,89 @@
+import { validEntry } from '../../config/edit';
+import { EntryServer } from '../../gateway/servers';
+import { codeOf, messageOf, Problem } from '../../system/problem';
+import { unlessAborted } from '../../system/wait';
+import type { Area, HubContext } from '../area';
+import type { TestOutcome } from '../contract/gateway';
+import { bestView, serverViews } from '../server-views';
+
+async function test(
+  { gateway, signal }: HubContext,
+  server: EntryServer,
+  saved: boolean,
+): Promise<TestOutcome> {
+  try {
+    if (server.entry.disabled) throw new Problem('disabled', `"${server.name}" is disabled.`);
+    if (!saved) return { ok: true, tools: await gateway.indexer.trial(server.claim, signal) };
+    await unlessAborted(gateway.indexer.refresh(server.claim, false), signal);
+    return { ok: true, tools: server.fullListing()?.tools.length ?? 0 };
+  } catch (error) {
+    return {
+      ok: false,
+      tools: 0,
+      error: gateway.mask(messageOf(error)),
+      needsSignIn: codeOf(error) === 'needs-sign-in',
+    };
+  }
+}
+
+export const operations: Area<'servers', HubContext> = {
+  'servers.update': async ({ server: only }, context) => {
+    const { gateway, session, hub, signal } = context;
+    const configured = [...gateway.config.current.servers.values()];
+    const names =
+      only === undefined
+        ? configured.filter(({ entry }) => entry && !entry.disabled).map(({ name }) => name)
+        : [only];
+    const failures = new Map<string, string>();
+    let done = 0;
+    const update = async (name: string): Promise<void> => {
+      const own = gateway.find(name, session);
+      const server = own.launch ? own : bestView(gateway, session, name);
+      try {
+        if (server.entry.disabled) throw new Problem('disabled', `"${name}" is disabled.`);
+        await gateway.indexer.refresh(server.claim, true);
+      } catch (error) {
+        failures.set(name, gateway.mask(messageOf(error)));
+      }
+      context.progress(`Read ${++done} of ${names.length} servers`);
+    };
+    await unlessAborted(Promise.all(names.map(update)), signal);
+    await Promise.all([gateway.index.flush(), gateway.fingerprints.flush(), hub.derived.update()]);
+    return serverViews(gateway, session)
+      .filter(({ name }) => (only ?? name) === name)
+      .map((view) =>
+        failures.has(view.name) && view.state !== 'needs-sign-in'
+          ? { ...view, state: 'failed', detail: failures.get(view.name) }
+          : view,
+      );
+  },
+
+  'servers.restart': ({ server }, context) => {
+    const { gateway, session } = context;
+    gateway.restart(gateway.find(server, session).name);
+    return test(context, bestView(gateway, session, server), true);
+  },
+
+  'servers.test': ({ server: name, entry }, context) => {
+    const { gateway, session } = context;
+    if (!entry) return test(context, gateway.find(name, session), true);
+    return test(context, new EntryServer(gateway, session, { name, entry: validEntry(name, entry) }), false);
+  },
+
+  'servers.approve': async ({ server, tools }, { gateway, session }) => {
+    const approved: string[] = [];
+    for (const name of server === undefined ? gateway.config.current.servers.keys() : [server]) {
+      const all = bestView(gateway, session, name).fullListing()?.tools ?? [];
+      const unknown = tools?.find((wanted) => !all.some((tool) => tool.name === wanted));
+      if (unknown !== undefined && server !== undefined)
+        throw new Problem('unknown-tool', `"${name}" has no tool "${unknown}".`);
+      const changed = all.filter(
+        (tool) => (tools?.includes(tool.name) ?? true) && gateway.fingerprints.hasChanged(name, tool),
+      );
+      if (changed.length > 0) await gateway.fingerprints.approve(name, changed);
+      approved.push(...changed.map((tool) => `${name}/${tool.name}`));
+    }
+    gateway.listsChanged();
+    return { approved };
+  },
+};

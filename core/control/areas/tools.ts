@@ -1,0 +1,58 @@
+import { getServerTools } from '../../gateway/discovery/get-server-tools';
+import { listServers } from '../../gateway/discovery/list-servers';
+import { searchTools } from '../../gateway/discovery/search-tools';
+import { withTextCopy } from '../../gateway/notes';
+import { BuiltInServer } from '../../gateway/servers';
+import { approvalReason, isEnabled } from '../../gateway/trust/policy';
+import { isObject } from '../../system/json';
+import { matchesAny } from '../../system/patterns';
+import { Problem } from '../../system/problem';
+import { atMost, unlessAborted } from '../../system/wait';
+import { signatureOf, summaryOf } from '../../tools/render/signature';
+import type { Area, HubContext } from '../area';
+import { bestView } from '../server-views';
+
+const INDEX_PATIENCE = 3000;
+
+export const operations: Area<'tools', HubContext> = {
+  'tools.list': async ({ server: name }, { gateway, session, signal }) => {
+    const visible = session.find(name);
+    const server = visible instanceof BuiltInServer ? visible : bestView(gateway, session, name);
+    const { entry } = server;
+    if (!entry.disabled) await unlessAborted(server.indexed(), signal);
+    const tools = (server instanceof BuiltInServer ? server.listing() : server.fullListing())?.tools ?? [];
+    const diffs = await gateway.fingerprints.diffs(name, server.builtIn ? [] : tools);
+    const { settings } = gateway;
+    return tools.map((tool) => ({
+      server: name,
+      name: tool.name,
+      summary: summaryOf(tool),
+      signature: signatureOf(name, tool),
+      readOnly: tool.annotations?.readOnlyHint === true,
+      policy: !isEnabled(entry, tool.name)
+        ? 'off'
+        : approvalReason(entry, settings, tool, () => false)
+          ? 'ask'
+          : 'allow',
+      exposed: matchesAny(entry.expose, tool.name),
+      inline: settings.inlineTools.includes(name) || matchesAny(settings.inlineTools, `${name}/${tool.name}`),
+      calls: session.callCount(name, tool.name),
+      change: diffs.get(tool.name),
+      definition: tool,
+    }));
+  },
+
+  'tools.search': ({ query, server, limit }, { session }) =>
+    searchTools(session, { query, server_name: server, limit }),
+
+  'tools.describe': async ({ server, tools }, { session }) => {
+    if (server !== undefined) return getServerTools(session, { server_name: server, tools });
+    await atMost(INDEX_PATIENCE, Promise.allSettled(session.servers().map((one) => one.indexed(true))));
+    return listServers(session, {});
+  },
+
+  'tools.call': async ({ server, tool, arguments: args = {} }, { session, hooks }) => {
+    if (!isObject(args)) throw new Problem('bad-arguments', 'The arguments must be a JSON object.');
+    return withTextCopy(await session.call(server, tool, args, hooks));
+  },
+};

@@ -1,0 +1,169 @@
+import { once } from 'node:events';
+import type { Duplex } from 'node:stream';
+import type { CallHooks } from '../gateway/session';
+import { LineChannel } from '../protocol/line-channel';
+import { Peer } from '../protocol/peer';
+import { RpcError } from '../protocol/rpc-error';
+import { attach, dial, embed } from '../relay/dial';
+import { type Hello, STOPPING } from '../relay/handshake';
+import type { Env } from '../system/home';
+import { isObject } from '../system/json';
+import { codeOf, Problem } from '../system/problem';
+import type { CallOptions, Topic } from './api';
+import type { ApprovalView } from './contract/gateway';
+
+const RECONNECT_INTERVAL = 1000;
+/** Operations that only look. A view that repeats them must not undo a `stop`. */
+const LOOKS = /^(hub\.(status|activity|logs)|approvals\.list|reference\.status)$/;
+
+export interface LinkOptions {
+  env: Env;
+  cwd: string;
+  name: 'cli' | 'panel' | 'library';
+  /** While subscribed, this caller shows approval questions to a person. */
+  answersApprovals?: boolean;
+  /** Subscribing attaches to a hub but starts none. */
+  passive?: boolean;
+  /** Asks the person at this caller's terminal to approve its own calls. */
+  approve?: CallHooks['approve'];
+}
+
+interface Line {
+  peer: Peer;
+  stream: Duplex;
+}
+
+/** One caller's connection to the hub: made on first need and, while someone subscribes, kept up. */
+export class HubLink {
+  private readonly hello: Hello;
+  private readonly listeners = new Set<(topic: Topic) => void>();
+  private line?: Line;
+  private opening: Promise<unknown> = Promise.resolve();
+  /** The hub was stopped on purpose, so only a real request starts another. */
+  private stopped: boolean;
+  private retry?: NodeJS.Timeout;
+  private closed = false;
+
+  constructor(private readonly options: LinkOptions) {
+    const { env, cwd, name } = options;
+    this.hello = { role: 'control', env, cwd, name, terminal: options.approve !== undefined };
+    this.stopped = options.passive ?? false;
+  }
+
+  get connected(): boolean {
+    return this.line !== undefined;
+  }
+
+  async request(operation: string, input: unknown, options: CallOptions): Promise<unknown> {
+    const watching = this.listeners.size > 0;
+    const onlyLooks = operation === 'hub.stop' || (LOOKS.test(operation) && (this.stopped || !watching));
+    const line = await this.open(!onlyLooks);
+    if (line) {
+      const output = await ask(line, operation, input, options);
+      if (operation === 'hub.stop' && !line.stream.destroyed) await once(line.stream, 'close');
+      return output;
+    }
+    if (operation === 'hub.stop') return {};
+    if (watching) throw new Problem('hub-stopped', 'The hub is stopped.');
+    const local = this.lineOver(await embed(this.hello, true));
+    return ask(local, operation, input, options).finally(() => hangUp(local));
+  }
+
+  subscribe(listener: (topic: Topic) => void): () => void {
+    this.listeners.add(listener);
+    this.announce();
+    this.keepUp();
+    return () => this.listeners.delete(listener);
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    this.listeners.clear();
+    clearTimeout(this.retry);
+    await this.opening;
+    if (this.line) await hangUp(this.line);
+  }
+
+  private open(start: boolean): Promise<Line | undefined> {
+    const opened = this.opening.then(async () => {
+      if (this.closed) throw new Problem('closed', 'This connection has been closed.');
+      if (this.line) return this.line;
+      const stream = await (start ? dial(this.hello) : attach(this.hello).catch(() => undefined));
+      if (!stream) return undefined;
+      this.line = this.lineOver(stream);
+      this.stopped = false;
+      this.announce();
+      this.tell('hub');
+      return this.line;
+    });
+    this.opening = opened.catch(() => {});
+    return opened;
+  }
+
+  private lineOver(stream: Duplex): Line {
+    const peer: Peer = new Peer(new LineChannel(stream, stream, { noise: () => {} }), {
+      request: async (_method, question, { signal }) => ({
+        answer: await this.options.approve?.(question as Omit<ApprovalView, 'id'>, signal),
+      }),
+      notification: (method, params) => {
+        if (method === STOPPING) this.stopped = true;
+        else this.tell(params.topic as Topic);
+      },
+      closed: () => {
+        if (this.line?.peer !== peer) return;
+        this.line = undefined;
+        this.tell('hub');
+        this.retryLater();
+      },
+    });
+    return { peer, stream };
+  }
+
+  private announce(): void {
+    if (this.listeners.size > 0)
+      this.line?.peer.notify('subscribe', { answersApprovals: this.options.answersApprovals });
+  }
+
+  private keepUp(): void {
+    if (this.line || this.listeners.size === 0) return;
+    const retry = (): void => this.retryLater();
+    this.open(!this.stopped).then(retry, retry);
+  }
+
+  private retryLater(): void {
+    clearTimeout(this.retry);
+    if (!this.line && this.listeners.size > 0)
+      this.retry = setTimeout(() => this.keepUp(), RECONNECT_INTERVAL);
+  }
+
+  private tell(topic: Topic): void {
+    for (const listener of this.listeners) listener(topic);
+  }
+}
+
+async function ask(
+  { peer }: Line,
+  operation: string,
+  input: unknown,
+  options: CallOptions,
+): Promise<unknown> {
+  const progress =
+    options.progress && (({ message }: { message?: unknown }): void => options.progress?.(String(message)));
+  try {
+    return (await peer.request(operation, { input }, { signal: options.signal, progress })).output;
+  } catch (error) {
+    if (error instanceof RpcError)
+      throw new Problem(isObject(error.data) ? String(error.data.problem) : 'failed', error.message);
+    if (!/^(closed|ECONNRESET|EPIPE)$/.test(codeOf(error) ?? '')) throw error;
+    throw new Problem(
+      'hub-lost',
+      'The hub stopped during this request, which may have run and was not repeated.',
+    );
+  }
+}
+
+async function hangUp({ peer, stream }: Line): Promise<void> {
+  const closed = stream.destroyed ? undefined : new Promise((resolve) => stream.once('close', resolve));
+  await peer.close();
+  await closed;
+}

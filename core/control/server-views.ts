@@ -1,0 +1,92 @@
+import { estimateTokenCount } from 'tokenx';
+import { shareOf } from '../backends/pool/claim';
+import type { ConfiguredServer } from '../config/config';
+import { describeLaunch } from '../config/mask';
+import type { ClientSession } from '../gateway/client-session';
+import type { Gateway } from '../gateway/gateway';
+import { EntryServer } from '../gateway/servers';
+import type { Listing } from '../gateway/session';
+import { codeOf, messageOf } from '../system/problem';
+import type { ServerView } from './contract/gateway';
+
+const SAMPLE = 200;
+const costs = new WeakMap<Listing, number>();
+
+/** An estimate of what a client would put into every prompt for this server. A long list is sampled. */
+export function tokensOf(listing: Listing): number {
+  let tokens = costs.get(listing);
+  if (tokens === undefined) {
+    const { tools, about } = listing;
+    const sample = tools.filter((_tool, at) => at % Math.ceil(tools.length / SAMPLE) === 0);
+    const text = JSON.stringify(
+      sample.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    );
+    tokens =
+      Math.round((estimateTokenCount(text) * tools.length) / (sample.length || 1)) +
+      estimateTokenCount(about.instructions ?? '');
+    costs.set(listing, tokens);
+  }
+  return tokens;
+}
+
+/** The caller's own view of a server; or, where the entry needs another client's variables or project, that client's. */
+export function bestView(gateway: Gateway, session: ClientSession, name: string): EntryServer {
+  const visible = session.find(name);
+  const own = visible instanceof EntryServer ? visible : gateway.find(name, session);
+  if (own.fullListing()) return own;
+  const others = [...gateway.sessions]
+    .map((other) => other.find(name))
+    .filter((server) => server instanceof EntryServer);
+  return (
+    others.find((server) => server.fullListing()) ??
+    (own.launch ? own : (others.find((server) => server.launch) ?? own))
+  );
+}
+
+function stateOf(
+  gateway: Gateway,
+  { entry, problem, raw }: ConfiguredServer,
+  server: EntryServer,
+): Pick<ServerView, 'state' | 'detail'> {
+  if (entry?.disabled ?? raw.disabled === true) return { state: 'disabled' };
+  if (!entry) return { state: 'invalid', detail: problem };
+  const instances = gateway.pool.instances().filter(({ claim }) => claim.name === server.name);
+  if (instances.some(({ state }) => state === 'running')) return { state: 'running' };
+  if (instances[0]) return { state: 'starting', detail: instances[0].progress };
+  if (!server.launch) return { state: 'failed', detail: server.trouble() };
+  const failure = gateway.pool.backOff.latest(server.name, server.launch.identity);
+  if (!failure) return { state: 'idle' };
+  return {
+    state: codeOf(failure.reason) === 'needs-sign-in' ? 'needs-sign-in' : 'failed',
+    detail: messageOf(failure.reason),
+  };
+}
+
+export function serverViews(gateway: Gateway, session: ClientSession): ServerView[] {
+  const instances = gateway.pool.instances();
+  return [...gateway.config.current.servers.values()].map((configured) => {
+    const { name, entry = {}, raw } = configured;
+    const server = bestView(gateway, session, name);
+    const listing = server.fullListing();
+    const { state, detail } = stateOf(gateway, configured, server);
+    return {
+      name,
+      kind: raw.openapi ? 'openapi' : entry.url ? 'remote' : 'stdio',
+      description: entry.description ?? '',
+      tags: entry.tags ?? [],
+      launch: gateway.mask(describeLaunch(entry)),
+      state,
+      detail: detail && gateway.mask(detail),
+      share: shareOf(entry),
+      toolCount: listing?.tools.length,
+      tokens: listing && tokensOf(listing),
+      changedTools: listing?.tools.filter((tool) => gateway.fingerprints.hasChanged(name, tool)).length ?? 0,
+      instances: instances
+        .filter(({ claim }) => claim.name === name)
+        .map(({ backend, users }) => ({
+          pid: backend?.pid,
+          clients: [...users.values()].map((user) => user.name),
+        })),
+    };
+  });
+}

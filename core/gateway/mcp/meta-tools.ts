@@ -1,0 +1,78 @@
+import { executeCodeDescription } from '../../code/description';
+import { projectNames } from '../../openapi/project-names';
+import type { Tool } from '../../protocol/mcp';
+import type { JsonObject } from '../../system/json';
+import { safeName } from '../../tools/render/text';
+import type { Session } from '../session';
+
+// Every word here is in every prompt of every user, so each must earn its place.
+
+export const INSTRUCTIONS =
+  "All of the user's MCP servers and APIs are behind this one. Find a tool with search_tools, then run it with call_tool.";
+
+/** Claude Code cuts a description at 2 KB. */
+const MAX_NAMES_BYTES = 1700;
+
+const string = { type: 'string' };
+const reads = { readOnlyHint: true };
+const acts = { destructiveHint: true, openWorldHint: true };
+
+function tool(
+  name: string,
+  description: string,
+  properties: JsonObject,
+  required: string[],
+  annotations: Tool['annotations'],
+): Tool {
+  const inputSchema = { type: 'object', properties, ...(required.length > 0 && { required }) };
+  return { name, description, inputSchema, annotations };
+}
+
+/** A model does not search for what it does not know is there. Depends on the config alone, for prompt caches. */
+function serverNames(session: Session): string {
+  const configured = session.servers().flatMap(({ name, builtIn }) => (builtIn ? [] : [name]));
+  const names = [...new Set([...configured, ...projectNames(session.home)])].sort().map(safeName);
+  let room = MAX_NAMES_BYTES;
+  const shown = names.filter((name) => (room -= Buffer.byteLength(name) + 2) >= 0);
+  const rest = shown.length < names.length ? [`and ${names.length - shown.length} more`] : [];
+  return names.length > 0 ? ` Servers: ${[...shown, ...rest].join(', ')}` : '';
+}
+
+export function metaTools(session: Session): Tool[] {
+  return [
+    tool('list_servers', 'List the servers, with purpose and state.', { filter: string }, [], reads),
+    tool(
+      'search_tools',
+      `Find tools by what you want to do; returns signatures ready to call.${serverNames(session)}`,
+      { query: string, server_name: string, limit: { type: 'integer' } },
+      ['query'],
+      reads,
+    ),
+    tool(
+      'get_server_tools',
+      "List a server's tools, or show the named ones in full.",
+      {
+        server_name: string,
+        summary_only: { type: 'boolean' },
+        tools: { type: 'array', items: string },
+        format: { type: 'string', enum: ['typescript', 'json'] },
+      },
+      ['server_name'],
+      reads,
+    ),
+    tool(
+      'call_tool',
+      'Call a tool shown as server/tool.',
+      { server_name: string, tool_name: string, arguments: { type: 'object', additionalProperties: true } },
+      ['server_name', 'tool_name'],
+      acts,
+    ),
+    tool(
+      'execute_code',
+      executeCodeDescription(session),
+      { code: string, timeout_ms: { type: 'integer' } },
+      ['code'],
+      acts,
+    ),
+  ];
+}

@@ -1,0 +1,103 @@
+import type { RequestHooks } from '../../backends/backend';
+import { type About, errorResult } from '../../protocol/mcp';
+import { INVALID_PARAMS, RpcError } from '../../protocol/rpc-error';
+import type { ClientLink, McpService } from '../../protocol/service';
+import { isObject, type JsonObject } from '../../system/json';
+import { codeOf, messageOf, Problem } from '../../system/problem';
+import type { Gateway } from '../gateway';
+import { EntryServer } from '../servers';
+import type { Listing } from '../session';
+import { Conversation, type Visitor } from './conversation';
+import { argumentsOf } from './tool-calls';
+
+const LISTS = new Map<string, { key: Exclude<keyof Listing, 'about'>; notice: string }>([
+  ['tools/list', { key: 'tools', notice: 'tools' }],
+  ['prompts/list', { key: 'prompts', notice: 'prompts' }],
+  ['resources/list', { key: 'resources', notice: 'resources' }],
+  ['resources/templates/list', { key: 'resourceTemplates', notice: 'resources' }],
+]);
+
+/** One backend presented as itself. Its tools still go through the one call path. */
+export class SingleService implements McpService {
+  private readonly conversation: Conversation;
+
+  constructor(
+    private readonly gateway: Gateway,
+    visitor: Visitor,
+    private readonly name: string,
+  ) {
+    this.conversation = new Conversation(gateway, visitor);
+  }
+
+  met(client: ClientLink): void {
+    this.conversation.meet(client);
+  }
+
+  async about(): Promise<About> {
+    const { about } = await this.server().indexed();
+    this.followLists();
+    // Tasks would run tools outside the call path.
+    return { ...about, capabilities: { ...about.capabilities, tasks: undefined } };
+  }
+
+  async request(method: string, params: JsonObject, hooks: RequestHooks): Promise<JsonObject> {
+    const { conversation } = this;
+    await conversation.rootsPending;
+    if (method === 'tools/call') return this.call(params, hooks);
+    const server = this.server();
+    const list = LISTS.get(method);
+    if (list) {
+      await server.indexed();
+      return this.followLists()[list.key] ?? {};
+    }
+    if (method === 'resources/subscribe')
+      return conversation.subscribe(server, String(params.uri), String(params.uri), hooks);
+    if (method === 'resources/unsubscribe')
+      return conversation.unsubscribe(server, String(params.uri), hooks);
+    if (method === 'logging/setLevel') {
+      conversation.logLevel = String(params.level);
+      if (server.claim.share !== 'none') return {};
+    }
+    return conversation.pass(server, method, params, hooks);
+  }
+
+  notification(method: string): void {
+    if (method === 'notifications/roots/list_changed') this.conversation.refreshRoots();
+  }
+
+  closed(): void {
+    this.conversation.close();
+  }
+
+  private server(): EntryServer {
+    this.gateway.config.refresh();
+    const server = this.conversation.session.server(this.name);
+    if (server instanceof EntryServer) return server;
+    throw new Problem(
+      'built-in',
+      `"${this.name}" is built in; only a configured server can be served alone.`,
+    );
+  }
+
+  private followLists(): Record<string, JsonObject> {
+    const { conversation, name } = this;
+    const answers = [...LISTS.values()].map(({ key, notice }) => [
+      key,
+      conversation.list(key, notice, () => conversation.session.find(name)?.listing()?.[key] ?? []),
+    ]);
+    return Object.fromEntries(answers);
+  }
+
+  private async call(params: JsonObject, hooks: RequestHooks): Promise<JsonObject> {
+    const meta = isObject(params._meta) ? params._meta : undefined;
+    const args = argumentsOf(params);
+    try {
+      return await this.conversation.session.call(this.name, String(params.name), args, { ...hooks, meta });
+    } catch (error) {
+      if (error instanceof Error && error.cause instanceof RpcError)
+        throw this.conversation.masked(error.cause);
+      if (codeOf(error) === 'unknown-tool') throw new RpcError(INVALID_PARAMS, messageOf(error));
+      return errorResult(messageOf(error));
+    }
+  }
+}

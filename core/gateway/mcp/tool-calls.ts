@@ -1,0 +1,119 @@
+import { errorResult, textResult, type ToolResult } from '../../protocol/mcp';
+import { INVALID_PARAMS, RpcError } from '../../protocol/rpc-error';
+import { limitResult } from '../../results/oversized';
+import { isObject, type JsonObject } from '../../system/json';
+import { messageOf } from '../../system/problem';
+import type { ClientSession } from '../client-session';
+import { getServerTools } from '../discovery/get-server-tools';
+import { listServers } from '../discovery/list-servers';
+import { searchTools } from '../discovery/search-tools';
+import { hasNote, withTextCopy } from '../notes';
+import type { CallHooks } from '../session';
+import { findExposed } from './exposed';
+import { MetaArguments } from './meta-arguments';
+
+type Handler = (session: ClientSession, values: JsonObject, hooks: CallHooks) => Promise<ToolResult>;
+
+const META_TOOLS = new Map<string, Handler>([
+  [
+    'list_servers',
+    async (session, values) => {
+      const args = new MetaArguments('list_servers', values, ['filter']);
+      return textResult(await listServers(session, { filter: args.text('filter') }));
+    },
+  ],
+  [
+    'search_tools',
+    async (session, values) => {
+      const args = new MetaArguments('search_tools', values, ['query', 'server_name', 'limit']);
+      const request = {
+        query: args.required('query'),
+        server_name: args.text('server_name'),
+        limit: args.count('limit'),
+      };
+      return textResult((await searchTools(session, request)).text);
+    },
+  ],
+  [
+    'get_server_tools',
+    async (session, values) => {
+      const args = new MetaArguments('get_server_tools', values, [
+        'server_name',
+        'summary_only',
+        'tools',
+        'format',
+      ]);
+      const format = args.text('format') === 'json' ? 'json' : undefined;
+      const request = {
+        server_name: args.required('server_name'),
+        summary_only: args.flag('summary_only'),
+        tools: args.list('tools'),
+      };
+      return textResult(await getServerTools(session, { ...request, format }));
+    },
+  ],
+  [
+    'call_tool',
+    async (session, values, hooks) => {
+      const args = new MetaArguments('call_tool', values, ['server_name', 'tool_name', 'arguments']);
+      const result = await session.call(
+        args.required('server_name'),
+        args.required('tool_name'),
+        args.object('arguments'),
+        hooks,
+      );
+      const shown = await limitResult(withTextCopy(result), session);
+      // Claude Code shows structuredContent in place of the content, which would hide the note.
+      return session.name === 'claude-code' && hasNote(shown)
+        ? { ...shown, structuredContent: undefined }
+        : shown;
+    },
+  ],
+  [
+    'execute_code',
+    async (session, values, hooks) => {
+      const args = new MetaArguments('execute_code', values, ['code', 'timeout_ms']);
+      const request = { code: args.required('code'), timeout_ms: args.count('timeout_ms') };
+      const { executeCode } = await import('../../code/execute');
+      return limitResult(await executeCode(session, request, hooks), session);
+    },
+  ],
+]);
+
+async function exposedHandler(session: ClientSession, name: string): Promise<Handler> {
+  const exposed = await findExposed(session, name);
+  if (!exposed) {
+    throw new RpcError(
+      INVALID_PARAMS,
+      `There is no tool ${JSON.stringify(name)} here. Find it with search_tools and run it with call_tool.`,
+    );
+  }
+  return async (_session, values, hooks) => {
+    const result = withTextCopy(await session.call(exposed.server, exposed.tool, values, hooks));
+    const shown = await limitResult(result, session);
+    // Clients refuse a success that does not fit the output schema, and a preview cannot fit it.
+    return shown !== result && exposed.definition.outputSchema ? { ...shown, isError: true } : shown;
+  };
+}
+
+export function argumentsOf(params: JsonObject): JsonObject {
+  const values = params.arguments ?? {};
+  if (!isObject(values)) throw new RpcError(INVALID_PARAMS, '"arguments" must be an object.');
+  return values;
+}
+
+/** Answers `tools/call`. Failures become tool errors, which a model gets to read. */
+export async function answerToolCall(
+  session: ClientSession,
+  params: JsonObject,
+  hooks: CallHooks,
+): Promise<ToolResult> {
+  const name = String(params.name);
+  const handler = META_TOOLS.get(name) ?? (await exposedHandler(session, name));
+  const values = argumentsOf(params);
+  try {
+    return await handler(session, values, isObject(params._meta) ? { ...hooks, meta: params._meta } : hooks);
+  } catch (error) {
+    return errorResult(session.mask(messageOf(error)));
+  }
+}

@@ -1,0 +1,77 @@
+import type { Topic } from '../control/api';
+import type { HubContext } from '../control/area';
+import type { ApprovalAnswer } from '../control/contract/gateway';
+import { perform } from '../control/perform';
+import { isLocal } from '../control/placement';
+import type { LineChannel } from '../protocol/line-channel';
+import { type Incoming, Peer } from '../protocol/peer';
+import type { Hello } from '../relay/handshake';
+import type { JsonObject } from '../system/json';
+import { codeOf, messageOf, Problem } from '../system/problem';
+import type { Hub } from './hub';
+
+/** Serves the control API on one connection. */
+export function serveControl(channel: LineChannel, hub: Hub, hello: Hello): void {
+  const { gateway } = hub;
+  const { env, cwd, project, name = 'library' } = hello;
+  const identity = name === 'cli' ? hub.folders.enter(cwd) : gateway.newIdentity();
+  const session = gateway.open({ name, env, cwd, project, speaksMcp: false }, identity);
+  let called = false;
+  let subscription: (() => void)[] | undefined;
+
+  function subscribe(answersApprovals: boolean): void {
+    if (subscription) return;
+    const tell = (topic: Topic): void => peer.notify('changed', { topic });
+    subscription = [gateway.on((event) => event !== 'lists' && tell(event))];
+    if (answersApprovals) subscription.push(gateway.approvals.attachAnswerer());
+    gateway.follow(session);
+  }
+
+  async function request(
+    operation: string,
+    params: JsonObject,
+    { signal, progress }: Incoming<never>,
+  ): Promise<JsonObject> {
+    if (isLocal(operation)) throw new Problem('unknown-operation', `${operation} does not run in the hub.`);
+    gateway.config.refresh();
+    called ||= operation === 'tools.call' || operation === 'code.run';
+    let step = 0;
+    const tell = (message: string): void => progress?.({ progress: ++step, message });
+    const context: HubContext = {
+      home: gateway.home,
+      env,
+      cwd,
+      signal,
+      progress: tell,
+      gateway,
+      session,
+      hub,
+      stop: () => hub.options.stop(channel),
+      hooks: {
+        signal,
+        progress: ({ message, progress: done, total }) =>
+          tell(typeof message === 'string' ? message : [done, total].filter(Boolean).join(' of ')),
+        approve: hello.terminal
+          ? async (question, withdrawn) =>
+              (await peer.request('approve', question, { signal: withdrawn })).answer as ApprovalAnswer
+          : undefined,
+      },
+    };
+    try {
+      return { output: await perform(operation, params.input, context) };
+    } catch (error) {
+      throw new Problem(codeOf(error) ?? 'failed', gateway.mask(messageOf(error)));
+    }
+  }
+
+  const peer: Peer = new Peer(channel, {
+    request,
+    notification: (method, params) => method === 'subscribe' && subscribe(params.answersApprovals === true),
+    closed: () => {
+      for (const end of subscription ?? []) end();
+      gateway.end(session);
+      identity.leave(called);
+      void channel.close();
+    },
+  });
+}

@@ -1,0 +1,27 @@
+import { PassThrough } from 'node:stream';
+import type { Channel } from '../protocol/channel';
+import { LineChannel } from '../protocol/line-channel';
+import { dial, embed } from './dial';
+import type { Hello } from './handshake';
+import { Relay } from './relay';
+
+/** One MCP connection to the hub that outlasts its restarts, for a caller that has messages rather than pipes. */
+export function openChannel({
+  standalone,
+  ...visitor
+}: Pick<Hello, 'env' | 'cwd' | 'name' | 'project' | 'only'> & { standalone?: boolean }): Channel {
+  const [up, down] = [new PassThrough(), new PassThrough()];
+  const relay = new Relay(up, down, (resumed) =>
+    (standalone ? embed : dial)({ ...visitor, role: 'mcp', resumed }),
+  );
+  const lines = new LineChannel(down, up, { noise: () => {} });
+  return {
+    listen: (listener) => lines.listen(listener),
+    send: (message) => lines.send(message),
+    close: async () => {
+      await lines.close();
+      relay.leave(0);
+      await relay.done;
+    },
+  };
+}

@@ -1,0 +1,166 @@
+import type { Duplex, Readable, Writable } from 'node:stream';
+import type { Message } from '../protocol/channel';
+import { MAX_MESSAGE_BYTES, tooLongReply } from '../protocol/message-limit';
+import { lineSplitter } from '../system/lines';
+import { messageOf } from '../system/problem';
+import { STOPPING } from './handshake';
+
+/** The hub writes every reply with its keys in this order, so a large one need not be parsed. */
+const REPLY = /^\{"jsonrpc":"2\.0","id":(-?[\d.]+|"(?:[^"\\]|\\.)*"),"(?:result|error)"/;
+const REPLAYED = '"meta-mcp-replay"';
+/** A hub that dies sooner than this after its start is replaced after that time, or on the next request. */
+const STABLE_AFTER = 1000;
+const LAST_ANSWERS = 3000;
+const LOST =
+  'The gateway stopped during this request, which may have run and was not repeated. The next request starts it again.';
+
+/**
+ * Passes lines between a client and the hub. If the hub goes, it fails the requests in flight, connects again and
+ * repeats what the new hub must know, so that the client never sees its server drop.
+ */
+export class Relay {
+  readonly done: Promise<void>;
+  private finish = (): void => {};
+  private hub?: Duplex;
+  private dialling = false;
+  private everConnected = false;
+  private leaving = false;
+  private queue: Buffer[] = [];
+  /** The ids, as JSON, of the requests that await an answer. */
+  private readonly open = new Set<string>();
+  /** What a new hub is told again: the handshake, subscriptions and the log level, by a key for each. */
+  private readonly standing = new Map<string, Message>();
+
+  constructor(
+    private readonly input: Readable,
+    private readonly output: Writable,
+    private readonly dial: (resumed: boolean) => Promise<Duplex>,
+  ) {
+    this.done = new Promise((resolve) => (this.finish = resolve));
+    const split = lineSplitter(
+      MAX_MESSAGE_BYTES,
+      (line) => this.fromClient(line),
+      (head, tail) => this.toClient(tooLongReply(head, tail).reply),
+    );
+    input.on('data', (chunk: Buffer) => together(this.hub, () => split(chunk)));
+    input.on('end', () => this.leave(LAST_ANSWERS)).on('error', () => this.leave(0));
+    output.on('error', () => this.leave(0)).on('drain', () => this.hub?.resume());
+    void this.connect();
+  }
+
+  /** Ends the conversation, after waiting up to `patience` ms for open requests. */
+  leave(patience: number): void {
+    this.leaving = true;
+    if (patience > 0 && this.open.size > 0) setTimeout(() => this.leave(0), patience).unref();
+    else if (this.hub) this.hub.resume().end();
+    else this.finish();
+  }
+
+  private fromClient(line: Buffer): void {
+    let message: Message | undefined;
+    try {
+      message = JSON.parse(line.toString());
+    } catch {
+      // The hub answers it with a parse error.
+    }
+    if (message?.method !== undefined) this.note(message);
+    if (!this.hub) {
+      this.queue.push(line);
+      if (this.open.size > 0) void this.connect();
+    } else if (!this.hub.write(line)) {
+      this.input.pause();
+    }
+  }
+
+  private note(message: Message): void {
+    const { id, method, params } = message;
+    const key = JSON.stringify(id ?? params?.requestId);
+    if (method === 'subscriptions/listen') this.standing.set(key, message);
+    else if (id !== undefined && id !== null) this.open.add(key);
+    if (method === 'notifications/cancelled') {
+      this.open.delete(key);
+      this.standing.delete(key);
+    } else if (
+      method === 'initialize' ||
+      method === 'notifications/initialized' ||
+      method === 'logging/setLevel'
+    ) {
+      this.standing.set(method, message);
+    } else if (method?.endsWith('/list')) {
+      // The hub reports changes only to lists that it has been asked for.
+      this.standing.set(method, message);
+    } else if (method === 'resources/subscribe') this.standing.set(`uri ${String(params?.uri)}`, message);
+    else if (method === 'resources/unsubscribe') this.standing.delete(`uri ${String(params?.uri)}`);
+  }
+
+  private toClient(message: Message): void {
+    this.output.write(`${JSON.stringify(message)}\n`);
+  }
+
+  private async connect(): Promise<void> {
+    if (this.dialling) return;
+    this.dialling = true;
+    const replay = this.everConnected
+      ? [...this.standing.values()].filter(({ id }) => !this.open.has(JSON.stringify(id)))
+      : [];
+    try {
+      const hub = await this.dial(this.everConnected);
+      this.everConnected = true;
+      this.adopt(hub);
+      for (const message of replay) {
+        const keepsId = message.id === undefined || message.method === 'subscriptions/listen';
+        hub.write(`${JSON.stringify(keepsId ? message : { ...message, id: JSON.parse(REPLAYED) })}\n`);
+      }
+      for (const line of this.queue.splice(0)) hub.write(line);
+      if (this.leaving) this.leave(LAST_ANSWERS);
+    } catch (error) {
+      this.queue = [];
+      this.failOpen(`The gateway could not be started. ${messageOf(error)}`);
+      if (this.leaving) this.finish();
+    } finally {
+      this.dialling = false;
+    }
+  }
+
+  private adopt(hub: Duplex): void {
+    const since = Date.now();
+    let stopped = false;
+    const fromHub = (line: Buffer): void => {
+      const head = line.toString('utf8', 0, 300);
+      const id = REPLY.exec(head)?.[1];
+      if (id === REPLAYED) return;
+      if (id === undefined && head.startsWith(`{"jsonrpc":"2.0","method":"${STOPPING}"`))
+        return void (stopped = true);
+      if (!this.output.write(line)) hub.pause();
+      if (id === undefined) return;
+      this.standing.delete(id);
+      if (this.open.delete(id) && this.leaving && this.open.size === 0) this.leave(0);
+    };
+    const split = lineSplitter(Infinity, fromHub, () => {});
+    hub.on('data', (chunk: Buffer) => together(this.output, () => split(chunk)));
+    hub.on('drain', () => this.input.resume()).on('error', () => {});
+    hub.on('close', () => {
+      this.hub = undefined;
+      this.input.resume();
+      if (this.leaving) return this.finish();
+      this.failOpen(LOST);
+      if (stopped) return;
+      const reconnect = (): void => void (this.hub || this.leaving || this.connect());
+      setTimeout(reconnect, Math.max(0, since + STABLE_AFTER - Date.now())).unref();
+    });
+    this.hub = hub.resume();
+  }
+
+  private failOpen(message: string): void {
+    for (const id of this.open)
+      this.toClient({ jsonrpc: '2.0', id: JSON.parse(id), error: { code: -32603, message } });
+    this.open.clear();
+  }
+}
+
+/** Lets the writes that `work` makes share one system call. */
+function together(stream: Writable | undefined, work: () => void): void {
+  stream?.cork();
+  work();
+  stream?.uncork();
+}
