@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 
 const KEPT =
-  /^(PATH|PATHEXT|LANG|LC_ALL|TERM|TMPDIR|TEMP|TMP|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|CI|TEST_.*)$/i;
+  /^(PATH|PATHEXT|LANG|LC_ALL|TERM|TMPDIR|TEMP|TMP|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|CI|NO_COLOR|TEST_.*)$/i;
 
 /** An environment whose every per-user path lies in `home`. It is an allow-list, so no override can slip in. */
 export function scratchEnvironment(home, from = process.env) {

@@ -107,6 +107,11 @@ export class Sandbox {
     });
   }
 
+  /** Has something closed along with the sandbox. */
+  own(closable) {
+    this.#clients.push(closable);
+  }
+
   async close() {
     await Promise.all(this.#clients.map((client) => client.close().catch(() => {})));
     if (existsSync(join(this.dir, 'run'))) await this.cli(['stop']);
