@@ -1,6 +1,6 @@
 import type { Config } from '../config/config';
 import { shortName } from '../config/draft';
-import { loadConfig } from '../config/load';
+import { parseConfig, readSmallFile } from '../config/load';
 import { readSecrets } from '../config/secrets';
 import type { Input, Output } from '../control/api';
 import type { LocalContext } from '../control/area';
@@ -28,7 +28,8 @@ export async function gather(
   search: string | undefined,
   { home, env, signal, progress }: Context,
 ): Promise<{ offers: Offer[]; states: CatalogSourceState[]; config: Config }> {
-  const config = loadConfig(home.configFile);
+  // A file that does not parse is an error here: the defaults could ask sources that it switches off.
+  const config = parseConfig(readSmallFile(home.configFile) ?? '', home.configFile);
   const token = (
     githubToken ||
     readSecrets(home).get('GITHUB_TOKEN') ||

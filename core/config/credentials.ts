@@ -10,7 +10,7 @@ const SECRET_WORD =
   /(token|secret|passw(or)?d|passphrase|apikey|accesskey|privatekey)$|^(key|pass|pwd|pw|pat|jwt|bearer|auth|authorization|credentials?|cookie|sig|signature)$/;
 /** As the last word of a name, these say that the value is only about a secret. */
 const ABOUT_WORD =
-  /^(file|path|dir|url|uri|endpoint|host|port|id|name|user|username|email|type|mode|method|scheme|provider|header|prefix|env|var|sock|enabled|limit|ttl|timeout|expiry|region|scopes?)$/;
+  /^(file|path|dir|url|uri|endpoint|host|port|id|name|user|username|email|type|mode|method|scheme|provider|header|prefix|env|var|sock|enabled|limit|ttl|timeout|expiry|region|domain|tenant|audience|issuer|version|scopes?)$/;
 const NOT_SECRET_VALUE =
   /^(true|false|yes|no|on|off|none|null|oauth2?|basic|bearer|token|\d{0,3})$|^(~|\.\.?|[a-z]:)[/\\]|^(\/[\w .@-]+)+\/[\w .@-]*\.\w+$/i;
 const KNOWN_TOKEN =
@@ -63,7 +63,7 @@ function inText(text: string, label: string, replace: Replace): string {
     .replace(/("([\w-]{1,80})"\s*:\s*")((?:[^"\\]|\\.)+)/g, pair)
     .replace(/(\s--([\w-]{1,80}) +)([^\s"'-][^\s"']*)/g, pair)
     .replace(
-      /(\bBearer +)([\w.~+/=-]{8,})/g,
+      /(\bBearer +|^Basic +(?=\S+$))([\w.~+/=-]{8,})/g,
       (_, head: string, token: string) => head + replace(token, label),
     )
     .replace(KNOWN_TOKEN, (token) => replace(token, label));

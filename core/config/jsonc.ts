@@ -36,7 +36,7 @@ function failOnSyntax(text: string, file: string): never {
   const enter = (offset: number): void => {
     if (++depth > MAX_DEPTH) fail(offset, `nested more than ${MAX_DEPTH} levels deep`);
   };
-  const leave = (): void => void depth--;
+  const leave = (): number => depth--;
   const onError = (code: ParseError['error'], offset: number): void =>
     fail(
       offset,

@@ -116,6 +116,8 @@ export function normalizeEntry(raw: JsonObject, seconds = false): JsonObject {
   const entry = Object.fromEntries(Object.entries(merged).filter(([, value]) => value !== null));
   const fromOpenCode = Array.isArray(entry.command) || entry.type === 'remote';
 
+  for (const key of ['timeout', 'startupTimeout', 'idleTimeout'])
+    if (typeof entry[key] === 'string' && /^\d+$/.test(entry[key])) entry[key] = Number(entry[key]);
   const inSeconds =
     seconds || isObject(transport) || isObject(entry.command) || SECONDS_MARKS.some((mark) => mark in entry);
   if (inSeconds && typeof entry.timeout === 'number' && entry.timeout <= 3600) entry.timeout *= 1000;

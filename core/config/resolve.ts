@@ -120,7 +120,7 @@ export function resolveEntry(name: string, entry: Entry, client: Caller, sources
 }
 
 function contains(folder: string, project: string): boolean {
-  const below = relative(realpathSync.native(folder), project);
+  const below = relative(realpathSync.native(folder), realpathSync.native(project));
   return below.split(sep)[0] !== '..' && !isAbsolute(below);
 }
 

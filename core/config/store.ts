@@ -2,6 +2,7 @@ import type { Home } from '../system/home';
 import { messageOf, Problem } from '../system/problem';
 import { stampOf, watchFiles } from '../system/watch';
 import type { Config } from './config';
+import { rootOf } from './jsonc-scan';
 import { emptyConfig, parseConfig, readSmallFile } from './load';
 import { readSecrets, secretsFile } from './secrets';
 
@@ -93,9 +94,11 @@ export class ConfigStore {
     clearTimeout(this.#absence);
     const text = readSmallFile(file);
     const inUse = this.#good.servers.size > 0;
-    if (text?.trim() === '' && inUse)
+    if (text !== undefined) {
+      const config = parseConfig(text, file);
+      if (!inUse || rootOf(text) !== undefined) return config;
       throw new Problem('empty', `${file} is empty. To have no servers, write {} in it.`);
-    if (text !== undefined) return parseConfig(text, file);
+    }
     if (!inUse) return emptyConfig(true);
     this.#absence = setTimeout(() => {
       if (stampOf(file) === 'ENOENT') this.#good = emptyConfig(true);

@@ -11,6 +11,7 @@ test.each([
   { env: { GITHUB_PERSONAL_ACCESS_TOKEN: S } },
   { env: { apiKey: S, PGPASSWORD: `${S}2` } },
   { args: ['--url', `pg://me:${S}@db?sslpassword=${S}2`] },
+  { env: { AUTH_HEADER: `Basic ${S}` } },
   { env: { ANYTHING: `ghp_${S}` } },
   { env: { DATABASE_URL: `postgres://me:${S}@db/x` } },
   { env: { CONNECTION: `Server=x;Password=${S};Port=1` } },

@@ -5,7 +5,7 @@ import { isVisible, resolveEntry } from '../../core/config/resolve';
 import { workbench } from './support';
 
 const home = { user: '/home/u', dir: '/home/u/.meta-mcp', configFile: '/home/u/.meta-mcp/servers.json' };
-const resolve = (entry, env = {}, { project = undefined, ...sources } = {}) =>
+const resolve = (entry, env = {}, { project, ...sources } = {}) =>
   resolveEntry(
     's',
     entry,

@@ -27,6 +27,7 @@ test('a half-saved file keeps the last good config and is reported', () => {
   expect(changed).not.toHaveBeenCalled();
   for (const [text, message] of [
     ['', /is empty/],
+    ['// Mine', /is empty/],
     ['{\n"mcpServers": {', /line 2.*last good/],
     ['[]', /expected an object/],
   ]) {
@@ -37,7 +38,7 @@ test('a half-saved file keeps the last good config and is reported', () => {
   box.write(box.configFile, config('b'));
   store.refresh();
   expect([names(), store.current.problems, first.problems]).toEqual(['b', [], []]);
-  expect(changed).toHaveBeenCalledTimes(4);
+  expect(changed).toHaveBeenCalledTimes(5);
 });
 
 test('a broken secrets file keeps the last secrets and is not quoted', async () => {
