@@ -1,7 +1,6 @@
 import {
   chmodSync,
   copyFileSync,
-  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -77,7 +76,7 @@ const bundles = [
   },
   { ...browser, entryPoints: { panel: 'media/main.ts' }, format: 'iife' },
   { ...browser, entryPoints: { panel: 'media/styles/panel.css' } },
-].filter(({ entryPoints }) => Array.isArray(entryPoints) || Object.values(entryPoints).every(existsSync));
+];
 
 /** Editors validate and complete servers.json from this file. */
 async function writeConfigSchema() {

@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs';
+import * as vscode from 'vscode';
+import { homeOf } from '../../core/system/home';
+import { Problem } from '../../core/system/problem';
+import { loadCore } from '../core';
+import { openFile } from '../host-actions';
+import { withProgress } from '../messages';
+import type { Services } from '../services';
+import { gatewayEnv } from '../settings';
+
+const EMPTY_CONFIG = '{\n  "mcpServers": {}\n}\n';
+
+export async function openConfig(): Promise<void> {
+  const { configFile } = homeOf(gatewayEnv());
+  if (!existsSync(configFile))
+    await (await loadCore()).updateFile(configFile, (text) => text ?? EMPTY_CONFIG);
+  const { document } = await openFile(configFile);
+  // The file may hold comments, whatever its name.
+  await vscode.languages.setTextDocumentLanguage(document, 'jsonc');
+}
+
+export async function previewMarkdown(path: string): Promise<void> {
+  await vscode.commands.executeCommand('markdown.showPreview', vscode.Uri.file(path));
+}
+
+export async function openReference({ link }: Services): Promise<void> {
+  const { path, problem } = await withProgress('Opening the tool reference', async (options) => {
+    await link.call('hub.start', { persistent: false }, options);
+    const status = await link.call('reference.status', {}, options);
+    return existsSync(status.path) ? status : link.call('reference.update', {}, options);
+  });
+  if (!existsSync(path)) throw new Problem('no-reference', problem ?? `${path} has not been written yet.`);
+  await previewMarkdown(path);
+}

@@ -1,0 +1,67 @@
+import * as vscode from 'vscode';
+import type { CallOptions, Control, Input, Operation, Output, Topic } from '../core/control/api';
+import type { Connection } from '../core/control/connect';
+import { homeOf } from '../core/system/home';
+import { loadCore } from './core';
+import { editorName } from './cursor';
+import { gatewayEnv, onSetupChange, projectFolder, setting } from './settings';
+
+/** This window's way to the control API. It connects on first use, and anew when the config path or project changes. */
+export class Link implements Control {
+  #connection?: Promise<Connection>;
+  readonly #topics = new vscode.EventEmitter<Topic>();
+  readonly #moved = new vscode.EventEmitter<void>();
+  readonly #setup = onSetupChange(['configPath'], () => {
+    void this.#close();
+    this.#moved.fire();
+    this.#topics.fire('config');
+    this.#topics.fire('hub');
+  });
+
+  /** Fires when the link leads to another config or project from now on. */
+  readonly onDidMove = this.#moved.event;
+
+  async call<K extends Operation>(operation: K, input: Input<K>, options?: CallOptions): Promise<Output<K>> {
+    return (await this.#open()).call(operation, input, options);
+  }
+
+  subscribe(listener: (topic: Topic) => void): () => void {
+    const subscription = this.#topics.event(listener);
+    return () => subscription.dispose();
+  }
+
+  /** Whether a hub is attached. Unlike a call, asking starts none. */
+  async connected(): Promise<boolean> {
+    return (await this.#open()).connected();
+  }
+
+  dispose(): void {
+    this.#setup.dispose();
+    this.#topics.dispose();
+    this.#moved.dispose();
+    void this.#close();
+  }
+
+  #open(): Promise<Connection> {
+    this.#connection ??= loadCore().then(({ connectControl }) => {
+      const env = gatewayEnv();
+      const connection = connectControl({
+        env,
+        cwd: projectFolder() ?? homeOf(env).user,
+        name: 'panel',
+        editor: editorName,
+        answersApprovals: true,
+        passive: !setting('autoStart'),
+      });
+      connection.subscribe((topic) => this.#topics.fire(topic));
+      return connection;
+    });
+    return this.#connection;
+  }
+
+  async #close(): Promise<void> {
+    const connection = this.#connection;
+    this.#connection = undefined;
+    await (await connection)?.close();
+  }
+}

@@ -1,0 +1,8 @@
+/** Keeps foreign text plain. The editor turns `[x](command:…)` in a message into a link, and `$(x)` into an icon. */
+export function plain(text: string): string {
+  return text.replaceAll(/([\]$])\(/g, '$1\u200b(');
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,21 @@
+import type { HubStatus } from '../core/control/contract/gateway';
+
+/** Something that waits for the user. */
+export type Trouble =
+  | { kind: 'config'; message: string }
+  | { kind: 'failed' | 'sign-in' | 'changed'; server: string; message: string };
+
+export function troublesOf({ problems, servers }: HubStatus): Trouble[] {
+  const troubles: Trouble[] = problems.map((message) => ({ kind: 'config', message }));
+  for (const { name: server, state, detail, changedTools } of servers) {
+    if (state === 'failed' || state === 'invalid') {
+      const what = state === 'failed' ? 'failed' : 'has an invalid entry';
+      troubles.push({ kind: 'failed', server, message: `${server} ${what}${detail ? `: ${detail}` : '.'}` });
+    } else if (state === 'needs-sign-in') {
+      troubles.push({ kind: 'sign-in', server, message: `${server} needs you to sign in.` });
+    } else if (changedTools > 0) {
+      troubles.push({ kind: 'changed', server, message: `${server} has changed its tool definitions.` });
+    }
+  }
+  return troubles;
+}

@@ -1,0 +1,50 @@
+// The extension's share of a real editor's start, as "Developer: Show Running Extensions" reports it.
+import { execFileSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { vsix } from '../editor/code-server.mjs';
+import { startEditor } from '../editor/window.mjs';
+import { referenceServer, root, Sandbox } from '../support/sandbox.mjs';
+
+const RUNS = 7;
+
+async function activationMs(editor) {
+  const window = await editor.open();
+  await window.command('Developer: Show Running Extensions');
+  const entry = window.page.locator('.runtime-extensions-editor .extension', { hasText: 'Meta-MCP' });
+  const [, ms] = /(\d+)ms/.exec(await entry.locator('.activation-time').textContent());
+  await window.page.context().close();
+  return Number(ms);
+}
+
+function controlLoadMs(editor, box) {
+  const url = JSON.stringify(pathToFileURL(join(root, 'dist/control.mjs')));
+  const script = `const start = performance.now(); import(${url}).then(() => console.log(performance.now() - start))`;
+  return Number(execFileSync(editor.server.node, ['-e', script], { env: box.env }));
+}
+
+function row(name, samples) {
+  const sorted = samples.toSorted((a, b) => a - b).map((ms) => `${Math.round(ms)} ms`);
+  return `| ${name} | ${sorted[RUNS >> 1]} | ${sorted.at(-1)} |`;
+}
+
+const box = new Sandbox({ memory: referenceServer('memory') });
+const editor = await startEditor(box);
+try {
+  const activations = [];
+  while (activations.length < RUNS) activations.push(await activationMs(editor));
+  const loads = Array.from({ length: RUNS }, () => controlLoadMs(editor, box));
+  console.log(`## Extension
+
+| In code-server, ${RUNS} windows | Median | Slowest |
+| --- | --- | --- |
+${row('Activation: loading its code and running `activate`', activations)}
+${row("Loading the control API afterwards (alone, on the editor's Node)", loads)}
+
+The VSIX is ${(statSync(vsix).size / 1e6).toFixed(2)} MB.
+`);
+} finally {
+  await editor.close();
+  await box.close();
+}
