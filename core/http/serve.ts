@@ -22,10 +22,11 @@ export interface HttpOptions {
   token?: string | false;
   allowedHosts?: string[];
   allowedOrigins?: string[];
+  /** The one server that `open` presents, if so. */
   only?: string;
   home: Home;
   /** Opens one MCP connection to the gateway. */
-  open(this: void, options: { only?: string }): Channel;
+  open(this: void): Channel;
 }
 
 export const tokenFile = (home: Home): string => join(home.dir, 'tokens', 'http');
@@ -56,7 +57,7 @@ function answerCors(request: IncomingMessage, response: ServerResponse, { origin
 /** Serves the gateway over Streamable HTTP. */
 export async function serveHttp(
   options: HttpOptions,
-): Promise<{ url: string; token?: string; close(): Promise<void> }> {
+): Promise<{ url: string; token?: string; close(this: void): Promise<void> }> {
   const { port, host = '127.0.0.1', only, home, open } = options;
   if (options.token === false && !isLoopback(host))
     throw new Problem(
@@ -73,7 +74,7 @@ export async function serveHttp(
     origins: options.allowedOrigins,
   };
   const ownMark = markOf(home, only);
-  const front = new Front(() => open({ only }));
+  const front = new Front(open);
 
   const server = createServer((request, response) => {
     if (request.headers[CALLER_HEADER]?.includes(ownMark))

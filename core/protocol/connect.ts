@@ -1,6 +1,7 @@
 import type { Backend, BackendHost, RequestHooks } from '../backends/backend';
 import type { JsonObject } from '../system/json';
 import { codeOf, Problem } from '../system/problem';
+import { unlessAborted } from '../system/wait';
 import type { Channel } from './channel';
 import type { About } from './mcp';
 import { NewServer } from './new-server';
@@ -59,7 +60,8 @@ export async function connectMcp(channel: Channel, host: BackendHost, options: O
     };
     const result = await peer.request('initialize', params, { signal: host.signal });
     options.agreed?.(String(result.protocolVersion), 'old');
-    await channel.send({ jsonrpc: '2.0', method: 'notifications/initialized' });
+    const sent = channel.send({ jsonrpc: '2.0', method: 'notifications/initialized' });
+    if (sent) await unlessAborted(sent, host.signal);
     return {
       about: aboutOf(result, objectAt(result, 'serverInfo')),
       request: (method, params, hooks) =>

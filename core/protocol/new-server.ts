@@ -81,7 +81,12 @@ export class NewServer {
     let answers: JsonObject = {};
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const options = { signal: hooks.signal, progress: hooks.progress };
-      const { resultType, ...result } = await this.send(method, { ...params, ...answers }, options);
+      const { resultType, ...result } = await this.send(
+        method,
+        { ...params, ...answers },
+        options,
+        hooks.capabilities,
+      );
       if (resultType !== 'input_required') return withoutMeta(result, [META.serverInfo]);
       const inputResponses = await this.answer(objectAt(result, 'inputRequests'), hooks);
       answers = { inputResponses, requestState: result.requestState };
@@ -119,12 +124,20 @@ export class NewServer {
     keepOpen().catch(() => {});
   }
 
-  private send(method: string, params: JsonObject, options: Outgoing<RequestHooks>): Promise<JsonObject> {
+  private send(
+    method: string,
+    params: JsonObject,
+    options: Outgoing<RequestHooks>,
+    declared?: JsonObject,
+  ): Promise<JsonObject> {
+    const own = this.host.capabilities;
+    // The server should ask only what the client behind this very request can answer.
+    const { elicitation, sampling, roots } = declared ?? own;
     const _meta = {
       ...objectAt(params, '_meta'),
       [META.version]: NEW_REVISION,
       [META.clientInfo]: OUR_INFO,
-      [META.capabilities]: this.host.capabilities,
+      [META.capabilities]: { elicitation, sampling, roots: own.roots ?? roots },
       [META.logLevel]: this.logLevel,
     };
     return this.peer.request(method, { ...params, _meta }, options);

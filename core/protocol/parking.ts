@@ -36,6 +36,7 @@ class Call {
     this.early = new Map(Object.entries(isObject(inputResponses) ? inputResponses : {}));
     this.result = work(params, {
       signal: this.controller.signal,
+      capabilities: round.capabilities,
       progress: round.hooks.progress && ((update) => this.round.hooks.progress?.(update)),
       ask: (method, params, signal, key) => this.ask(method, params, signal, key),
     });

@@ -55,7 +55,7 @@ function explain(error: unknown, url: URL, proxy: string, unread: string[]): Pro
   const text = messageOf(cause).trim();
   const route = proxy && ` The proxy ${new URL(proxy).host} is used unless NO_PROXY lists the host.`;
   const unreachable = (why: string): Problem =>
-    new Problem('unreachable', `Cannot reach ${url.origin}: ${why}${route}`);
+    Object.assign(new Problem('unreachable', `Cannot reach ${url.origin}: ${why}${route}`), { cause });
   if (Object.hasOwn(NOT_CONNECTED, code)) return unreachable(`${NOT_CONNECTED[code]} (${code})`);
   if (UNTRUSTED.test(code)) {
     const fix = unread[0] ?? 'For a private authority, set NODE_EXTRA_CA_CERTS to its PEM file.';

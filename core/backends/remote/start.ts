@@ -4,7 +4,7 @@ import type { About } from '../../protocol/mcp';
 import { retryDelay } from '../../protocol/retry-delay';
 import { LIST_FILTERS } from '../../protocol/revisions';
 import type { JsonObject } from '../../system/json';
-import { codeOf } from '../../system/problem';
+import { codeOf, Problem } from '../../system/problem';
 import { unlessAborted } from '../../system/wait';
 import type { Backend, BackendHost, RequestHooks } from '../backend';
 import { connectRemote } from './connection';
@@ -50,11 +50,16 @@ class RemoteBackend implements Backend {
   }
 
   async request(method: string, params: JsonObject, hooks: RequestHooks): Promise<JsonObject> {
-    const result = await this.attempt(method, params, hooks).catch((error: unknown) => {
-      // The server turned the request away unread, so it cannot run twice.
-      if (codeOf(error) !== 'session-expired') throw error;
-      return this.attempt(method, params, hooks);
-    });
+    const result = await this.attempt(method, params, hooks)
+      .catch((error: unknown) => {
+        // The server turned the request away unread, so it cannot run twice.
+        if (codeOf(error) !== 'session-expired') throw error;
+        return this.attempt(method, params, hooks);
+      })
+      .catch((error: unknown) => {
+        if (error instanceof Problem && this.isDown(error)) this.host.closed(error);
+        throw error;
+      });
     if (method === 'resources/unsubscribe') this.standing.delete(params.uri);
     else if (method === 'resources/subscribe' || method === 'logging/setLevel')
       this.standing.set(params.uri, { method, params });
@@ -68,6 +73,12 @@ class RemoteBackend implements Backend {
   async close(): Promise<void> {
     this.ended.abort();
     await this.session?.backend.close();
+  }
+
+  /** A session may outlive a network outage, and subscribers wait for the server's return, so neither is given up. */
+  private isDown(error: Problem): boolean {
+    if (error.code !== 'unreachable' || this.standing.size > 0) return false;
+    return !this.session || codeOf(error.cause) === 'ECONNREFUSED';
   }
 
   private async attempt(method: string, params: JsonObject, hooks: RequestHooks): Promise<JsonObject> {

@@ -20,7 +20,8 @@ export class StreamableChannel implements Channel {
   /** The headers of an old server's session. */
   private readonly session: Record<string, string> = {};
   private readonly ended = new AbortController();
-  private readonly exchanges = new Map<unknown, { controller: AbortController; isNew: boolean }>();
+  private readonly exchanges = new Map<unknown, AbortController>();
+  /** Set once the handshake with an old server is over. */
   private listening?: Promise<void>;
   private expired = false;
 
@@ -42,10 +43,9 @@ export class StreamableChannel implements Channel {
   async send(message: Message): Promise<void> {
     if (message.method !== undefined && message.id != null) return this.exchange(message, message.id);
     if (message.method === 'notifications/cancelled') {
-      const exchange = this.exchanges.get(message.params?.requestId);
-      exchange?.controller.abort();
+      this.exchanges.get(message.params?.requestId)?.abort();
       // To a new server, hanging up is the cancellation.
-      if (!exchange || exchange.isNew) return;
+      if (!this.listening) return;
     }
     const reply = await this.post(message, this.session, this.ended.signal);
     void reply.body.dump().catch(() => {});
@@ -57,7 +57,7 @@ export class StreamableChannel implements Channel {
   async close(): Promise<void> {
     if (this.ended.signal.aborted) return;
     this.ended.abort();
-    for (const { controller } of this.exchanges.values()) controller.abort();
+    for (const controller of this.exchanges.values()) controller.abort();
     if (!this.session['mcp-session-id'] || this.expired) return;
     const goodbye = this.endpoint.send({
       method: 'DELETE',
@@ -88,7 +88,7 @@ export class StreamableChannel implements Channel {
   private async exchange(request: Message, id: RequestId): Promise<void> {
     const controller = new AbortController();
     const isNew = isNewRequest(request.params);
-    this.exchanges.set(id, { controller, isNew });
+    this.exchanges.set(id, controller);
     try {
       // A server may put a call's questions on the side stream, and drops them while that is not open.
       if (!request.method?.endsWith('/list')) await this.listening;
@@ -159,7 +159,7 @@ export class StreamableChannel implements Channel {
       }
       if (answered) return;
       if (!cursor.lastEventId || !this.listening) break;
-      await sleep(cursor.retryMs ?? 500, undefined, { signal });
+      await sleep(Math.max(cursor.retryMs ?? 500, 50), undefined, { signal });
       reply = await this.get(cursor, signal).catch(() => undefined);
     }
     throw new Problem(
