@@ -6,8 +6,7 @@ import { configuredFolder, generatedFolder } from './location';
 
 /** Opening a project must not add files to it, so only an absolute `out` is written unasked. */
 function folderOf(session: Session): string | undefined {
-  const { auto, out } = session.settings.generate;
-  const isFixed = auto && isAbsolute(expandTilde(out, session.home.user));
+  const isFixed = isAbsolute(expandTilde(session.settings.generate.out, session.home.user));
   return isFixed ? configuredFolder(session) : generatedFolder(session);
 }
 

@@ -60,6 +60,10 @@ function valueOf([server, tool]: string[]): string {
   return `__mcp_import(${JSON.stringify(server) ?? ''})${tool === undefined ? '' : `[${JSON.stringify(tool)}]`}`;
 }
 
+function isCallOf(name: string, node: AnyNode): boolean {
+  return node.type === 'CallExpression' && node.callee.type === 'Identifier' && node.callee.name === name;
+}
+
 /** Generated files are not read: an import from them binds the same tools that `tools` has. */
 export function rewriteModules(program: Program, nodes: AnyNode[]): Modules {
   const edits: Edit[] = [];
@@ -72,29 +76,20 @@ export function rewriteModules(program: Program, nodes: AnyNode[]): Modules {
       replace(node.end, ';');
     } else if (node.type === 'ExportDefaultDeclaration') {
       const { declaration } = node;
-      if (declaration.type === 'FunctionDeclaration' && declaration.id) {
-        replace(declaration.start, ';');
-        // A script that calls its default export itself must not have it run twice.
-        const { name } = declaration.id;
-        if (
-          !nodes.some(
-            (other) =>
-              other.type === 'Identifier' &&
-              other.name === name &&
-              other !== declaration.id &&
-              (other.start < node.start || other.start >= node.end),
-          )
-        )
-          defaultExport = name;
-      } else {
-        defaultExport = '__mcp_default';
-        edits.push({ start: node.end, end: node.end, text: ';' });
-        replace(node.start + 'export default'.length, `;const ${defaultExport} =`);
-      }
+      const named = declaration.type === 'FunctionDeclaration' ? declaration.id : declaration;
+      const name = named?.type === 'Identifier' ? named.name : '__mcp_default';
+      if (name === '__mcp_default') replace(node.start + 'export default'.length, `;const ${name} =`);
+      else replace(declaration === named ? node.end : declaration.start, ';');
+      edits.push({ start: node.end, end: node.end, text: ';' });
+      // A script that calls its default export itself must not have it run twice.
+      const outside = nodes.filter(({ start }) => start < node.start || start >= node.end);
+      if (!outside.some((other) => isCallOf(name, other))) defaultExport = name;
     } else if (node.type === 'ExportNamedDeclaration') replace(node.declaration?.start ?? node.end, ';');
     else if (node.type === 'ExportAllDeclaration') replace(node.end, ';');
   }
   for (const node of nodes) {
+    if (node.type === 'MetaProperty' && node.meta.name === 'import')
+      edits.push({ start: node.start, end: node.end, text: '({ main: true })' });
     if (node.type !== 'ImportExpression') continue;
     const text = `Promise.resolve(${valueOf(pathOf(node.source).slice(0, 1))})`;
     edits.push({ start: node.start, end: node.end, text });

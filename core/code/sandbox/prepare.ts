@@ -16,7 +16,8 @@ export interface Script {
 
 const NAMESPACE = /^\s*(export\s+)?(namespace|module)\s+[\w.]+\s*\{/;
 const PYTHON = /^\s*(def \w+\(.*\):|for \w+ in .*:|from \w+ import |import \w+$|print\()/m;
-const DECLARATIONS = /^(FunctionDeclaration|EmptyStatement|ImportDeclaration)$/;
+const DECLARATIONS =
+  /^(FunctionDeclaration|EmptyStatement|ImportDeclaration|ExportNamedDeclaration|ExportDefaultDeclaration)$/;
 
 function parseTypeScript(source: string): { code: string; program: Program } {
   try {
@@ -58,13 +59,21 @@ function uncalledEntry(statements: AnyNode[], nodes: AnyNode[]): string | undefi
       id.type === 'Identifier' && init?.type.endsWith('FunctionExpression') ? [id.name] : [],
     );
   });
-  const used = new Set(nodes.map((node) => node.type === 'Identifier' && node.name));
-  const unused = functions.filter((name) => !used.has(name));
+  // A name's first appearance is its declaration.
+  const appearances = new Map<string, number>();
+  for (const node of nodes)
+    if (node.type === 'Identifier') appearances.set(node.name, (appearances.get(node.name) ?? 0) + 1);
+  const unused = functions.filter((name) => appearances.get(name) === 1);
   if (unused.includes('main')) return 'main';
   const onlyDeclares = statements.every(
     ({ type }) => type.endsWith('Declaration') || type === 'EmptyStatement',
   );
-  return onlyDeclares && unused.length === 1 ? unused[0] : undefined;
+  const hasWorked = statements.some(
+    (statement) =>
+      statement.type === 'VariableDeclaration' &&
+      statement.declarations.some(({ init }) => init?.type === 'AwaitExpression'),
+  );
+  return onlyDeclares && !hasWorked && unused.length === 1 ? unused[0] : undefined;
 }
 
 /** A script that ends in an expression gives its value, as in a console. */
@@ -72,7 +81,18 @@ function returnLast(statements: AnyNode[], code: string): Edit[] {
   const last = statements.findLast(({ type }) => !DECLARATIONS.test(type));
   if (last?.type !== 'ExpressionStatement' || /^set(Timeout|Interval)\b/.test(code.slice(last.start)))
     return [];
-  return [{ start: last.start, end: last.start, text: ';return ' }];
+  return [{ start: last.start, end: last.start, text: ';0;return ' }];
+}
+
+/** The engine records lines for only some kinds of statement, so one of those goes before each of the others. */
+function lineMarks(nodes: AnyNode[]): Edit[] {
+  const statements = nodes.flatMap((node): AnyNode[] => {
+    if (node.type === 'SwitchCase') return node.consequent;
+    return node.type === 'Program' || node.type === 'BlockStatement' ? node.body : [];
+  });
+  return statements
+    .filter(({ type }) => type !== 'ExpressionStatement')
+    .map(({ start }) => ({ start, end: start, text: ';0;' }));
 }
 
 function applyEdits(code: string, edits: Edit[]): string {
@@ -96,7 +116,11 @@ export function prepareScript(source: string): Script {
     node.type === 'ExportNamedDeclaration' ? (node.declaration ?? node) : node,
   );
   const entry = modules.defaultExport ?? uncalledEntry(statements, nodes);
-  const body = applyEdits(code, [...modules.edits, ...(entry ? [] : returnLast(statements, code))]);
+  const body = applyEdits(code, [
+    ...lineMarks(nodes),
+    ...modules.edits,
+    ...(entry ? [] : returnLast(statements, code)),
+  ]);
   return {
     code: `(async function () {${modules.bindings}${body}\n;return ${entry ?? ''}})`,
     mentions: mentionsOf(program, modules.imported),

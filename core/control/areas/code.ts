@@ -4,17 +4,9 @@ import { expandTilde } from '../../system/home';
 import type { Area, HubContext } from '../area';
 
 export const operations: Area<'code', HubContext> = {
-  async 'code.run'({ code, timeoutMs }, context) {
+  async 'code.run'({ code, timeoutMs }, { session, hooks }) {
     const { executeCode } = await import('../../code/execute');
-    return executeCode(
-      context.session,
-      { code, timeout_ms: timeoutMs },
-      {
-        signal: context.signal,
-        progress: ({ message }) => typeof message === 'string' && context.progress(message),
-        waiting: (forPerson) => forPerson && context.progress('Waiting for approval'),
-      },
-    );
+    return executeCode(session, { code, timeout_ms: timeoutMs }, hooks);
   },
 
   async 'code.generate'({ out, check }, context) {
