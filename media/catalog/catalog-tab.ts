@@ -3,16 +3,29 @@ import { customElement, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { CatalogItem } from '../../core/control/contract/catalog';
-import { link, type In } from '../link/link';
+import { link, type In, type Out } from '../link/link';
 import { Query } from '../link/query';
+import { Task } from '../link/task';
 import { button } from '../toolkit';
 import { searchBox } from '../ui/fields';
 import { counted, dotted, rounded } from '../ui/format';
-import { avatar, emptyState, failure, icon, linkButton, loaded, only, tag, waiting } from '../ui/parts';
+import {
+  avatar,
+  emptyState,
+  failure,
+  icon,
+  iconButton,
+  linkButton,
+  loaded,
+  only,
+  tag,
+  waiting,
+} from '../ui/parts';
 import { Split } from '../ui/split';
 import { stepRows } from '../ui/tabs';
 import './install';
 import './source-notice';
+import './sources';
 
 const PAGE = 30;
 
@@ -30,9 +43,16 @@ export class CatalogTab extends Split<CatalogItem> {
     settle: 350,
   });
 
+  private readonly task = new Task(this);
+
   private get input(): In<'catalog.search'> {
-    return { query: this.text.trim() || undefined, limit: this.limit + 1, githubToken: this.githubToken };
+    return { query: this.text.trim() || undefined, limit: this.limit, githubToken: this.githubToken };
   }
+
+  private readonly refresh = (): Promise<void> =>
+    this.task.run('refresh', (call) =>
+      call('catalog.search', { ...this.input, refresh: true }).then(this.online.refresh),
+    );
 
   private search(text: string): void {
     this.text = text;
@@ -53,7 +73,7 @@ export class CatalogTab extends Split<CatalogItem> {
     </li>`;
   }
 
-  private results(items: CatalogItem[]): unknown {
+  private results({ items, total }: Out<'catalog.search'>): unknown {
     const add = button('Add server', () => link.show({ tab: 'servers', add: true }));
     if (items.length === 0)
       return only(this.online.current, () =>
@@ -66,12 +86,12 @@ export class CatalogTab extends Split<CatalogItem> {
       );
     return html`<ul class="rows" aria-label="Catalog" @keydown=${stepRows}>
         ${repeat(
-          items.slice(0, this.limit),
+          items,
           ({ id }) => id,
           (item) => this.row(item),
         )}
       </ul>
-      ${only(items.length > this.limit, () => linkButton('Show more', () => (this.limit += 2 * PAGE)))}`;
+      ${only(total > items.length, () => linkButton(`Show more (${total - items.length} left)`, () => (this.limit += 2 * PAGE)))}`;
   }
 
   override render(): TemplateResult {
@@ -79,17 +99,20 @@ export class CatalogTab extends Split<CatalogItem> {
     const best = online.current && !online.error ? online : local;
     const sources = (online.data ?? local.data)?.sources ?? [];
     const list = html`<div class="page">
-      <div class="toolbar">${searchBox('Search the catalog', this.text, (text) => this.search(text))}</div>
+      <div class="toolbar">
+        ${searchBox('Search the catalog', this.text, (text) => this.search(text))}
+        ${iconButton(this.task.running ? 'loading codicon-modifier-spin' : 'refresh', 'Refresh the catalog', this.refresh)}
+      </div>
       <mm-source-notice
         .sources=${online.data?.sources ?? []}
-        .retry=${online.refresh}
+        .retry=${this.refresh}
         .useToken=${(token: string) => (this.githubToken = token)}
       ></mm-source-notice>
-      ${failure('The sources could not be asked', online.error, online.refresh)}
-      ${loaded(best, 'the catalog', ({ items }) => this.results(items))}
+      ${failure('The sources could not be asked', online.error ?? this.task.error, this.refresh)}
+      ${loaded(best, 'the catalog', (found) => this.results(found))}
       ${only(!online.current, () => waiting('Asking the registries…'))}
       <p class="unseen" role="status">
-        ${only(this.text && online.current, () => `${counted(Math.min(this.limit, best.data?.items.length ?? 0), 'server')} shown`)}
+        ${only(this.text && online.current, () => `${counted(best.data?.total ?? 0, 'server')} found`)}
       </p>
     </div>`;
     const opened =

@@ -21,11 +21,8 @@ export class Install extends View {
   @state() private name?: string;
   @state() private values = new Map<string, string>();
   private readonly task = new Task(this);
-  private readonly plan = new Query(
-    this,
-    'catalog.plan',
-    () => (this.item.unavailable ? undefined : this.choice),
-    { settle: 150 },
+  private readonly plan = new Query(this, 'catalog.plan', () =>
+    this.item.unavailable ? undefined : this.choice,
   );
 
   private get choice(): In<'catalog.plan'> {
@@ -34,7 +31,11 @@ export class Install extends View {
   }
 
   private async install(call: Call): Promise<void> {
-    const { name } = await call('catalog.install', this.choice);
+    const { data, current } = this.plan;
+    const { name } = await call('catalog.install', {
+      ...this.choice,
+      launch: current ? data?.launch : undefined,
+    });
     this.close();
     link.show({ tab: 'servers', server: name, test: true });
   }

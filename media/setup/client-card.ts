@@ -23,9 +23,9 @@ export async function copySnippet(client?: string): Promise<void> {
   }
 }
 
-function stateOf({ connected, via, installed }: ClientView): string {
+function stateOf({ connected, installed }: ClientView): string {
   if (connected === 'editor') return 'Connected through this editor';
-  if (via) return `Connected through ${via}`;
+
   if (connected === 'file') return 'Connected';
   return installed ? 'Not connected' : 'Not found';
 }
@@ -44,7 +44,9 @@ export class ClientCard extends View {
       only(connected === 'no', () => change('Connect', 'connect')),
       only(connected !== 'no' && count, () => change(`Import ${counted(count, 'server')}`, 'connect')),
       only(connected === 'file', () => button('Verify', () => this.verifications++, { about })),
-      only(connected !== 'no', () => change('Disconnect', 'disconnect')),
+      only(connected === 'file' || client.restorable, () =>
+        change(connected === 'file' ? 'Disconnect' : 'Put servers back', 'disconnect'),
+      ),
       linkButton('Copy snippet', () => copySnippet(id)),
     );
   }
@@ -52,7 +54,7 @@ export class ClientCard extends View {
   override render(): TemplateResult {
     const { client } = this;
     const { title, file, problem, servers } = client;
-    const on = client.connected !== 'no' || !!client.via;
+    const on = client.connected !== 'no';
     const staying = servers.filter(({ stays }) => stays);
     return html`<div class="card stack tight" role="group" aria-label=${title}>
       <div class="identity">
