@@ -66,9 +66,16 @@ export class IndexRecord {
     const kept = (before?.listing.tools ?? []).filter(
       ({ name }) => !offered.has(name) && richerSeen && (withheld?.includes(name) ?? true),
     );
+    // Tools that appear along with a new capability are taken to depend on it.
+    const known = new Set(before?.listing.tools.map(({ name }) => name));
+    const unlocked = this.isNew(profile) ? [...offered].filter((name) => !known.has(name)) : [];
+    const others = Object.entries(before?.absent ?? {}).map(([seen, names]) => [
+      seen,
+      [...names, ...unlocked],
+    ]);
     const after: Stored = {
       listing: { ...fresh, tools: [...fresh.tools, ...kept] },
-      absent: { ...before?.absent, [profile]: kept.map(({ name }) => name) },
+      absent: { ...Object.fromEntries(others), [profile]: kept.map(({ name }) => name) },
     };
     const same = before && stringifyExact(before.listing) === stringifyExact(after.listing);
     if (!same || String(withheld) !== String(after.absent[profile])) {
