@@ -63,7 +63,7 @@ function usualPlaces({ platform, env, home }: Machine): { nodes: string[]; edito
 }
 
 /** System Node.js first, then editors, which contain one. */
-export function runtimeCandidates(machine: Machine): Runtime[] {
+function runtimeCandidates(machine: Machine): Runtime[] {
   const { nodes, editors } = usualPlaces(machine);
   const own = ownRuntime();
   // AI tools start their servers without a shell, which a .cmd file needs.

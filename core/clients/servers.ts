@@ -45,7 +45,7 @@ export function isGateway({ name, raw }: Written): boolean {
   return (ours && words.includes('serve')) || SERVE.test(words.join(' '));
 }
 
-export function entriesIn(client: Client, data: JsonObject, file: string): Written[] {
+function entriesIn(client: Client, data: JsonObject, file: string): Written[] {
   if (!isObject(data[client.key] ?? {}))
     throw new Problem(
       'shape',
@@ -98,12 +98,11 @@ function examine(written: Written, client: Client, rules: Rules, machine: Machin
     const notes = ignored.map(
       (field) => `${client.title} ignores the ${field} of ${name}, so that was left out.`,
     );
-    const unusable =
-      client.stdioOnly && entry.url && `${client.title} does not support addresses in this file.`;
+    const unusable = client.stdioOnly && 'url' in entry;
     return {
       ...written,
       entry,
-      stays: unusable ? String(unusable) : own.stays,
+      stays: unusable ? `${client.title} does not support addresses in this file.` : own.stays,
       notes: [...notes, ...(own.notes ?? [])],
     };
   } catch (error) {

@@ -15,7 +15,7 @@ import { describe, expect, test } from 'vitest';
 import { machine, TOKEN } from './machine';
 
 const run = { command: 'run' };
-const posix = test.skipIf(process.platform === 'win32');
+const windows = process.platform === 'win32';
 
 describe("the gateway's entry", () => {
   test('is absolute, names its client, and approves nothing', async () => {
@@ -167,7 +167,7 @@ test('nothing leaves a client while servers.json is broken', async () => {
   expect(data('cursor')).toEqual({ mcpServers: { s: run } });
 });
 
-posix('a link stays a link, the mode stays, and backups are private', async () => {
+test.skipIf(windows)('a link stays a link, the mode stays, and backups are private', async () => {
   const { box, connect, disconnect, file } = machine();
   const target = box.write('dotfiles/claude.json', '{}');
   chmodSync(target, 0o664);
@@ -179,7 +179,7 @@ posix('a link stays a link, the mode stays, and backups are private', async () =
   }
 });
 
-posix('two tools that share one file keep the servers that moved', async () => {
+test.skipIf(windows)('two tools that share one file keep the servers that moved', async () => {
   const { box, put, connect, file, data } = machine();
   mkdirSync(join(box.home, '.cursor'));
   symlinkSync(put('kiro', { mcpServers: { s: run } }), file('cursor'));

@@ -142,12 +142,12 @@ test('credentials become secrets, and appear in no preview, report or other file
   };
   put('claude-code', JSON.stringify({ primaryApiKey: 'neighbour-planted', mcpServers: { s: entry } }));
   const reports = [await connect('claude-code', { dryRun: true }), await connect('claude-code')];
-  expect(Object.values(secrets()).sort()).toEqual([TOKEN, 'hunter2-planted', 'pw-planted']);
+  expect(Object.values(secrets())).toEqual(['hunter2-planted', 'pw-planted', TOKEN]);
   expect(ours().s.env).toEqual({ GH: '${secret:s.GH}' });
   const holders = Object.entries(files()).filter(
     ([path, text]) => path.startsWith(box.dir) && /planted/i.test(text),
   );
-  expect(holders.map(([path]) => /backups|secrets\.json/.exec(path)?.[0]).sort()).toEqual([
+  expect(holders.map(([path]) => /backups|secrets\.json/.exec(path)?.[0] ?? path).sort()).toEqual([
     'backups',
     'secrets.json',
   ]);

@@ -8,14 +8,14 @@ import { homeOf } from '../../core/system/home';
 import { sandbox } from '../support/test';
 
 /** A scratch home, with the clients' operations run in this process. */
-export function machine({ env = {}, platform = 'linux', editor = undefined } = {}) {
+export function machine({ env = {}, platform = 'linux', editor = '' } = {}) {
   const box = sandbox();
   const context = {
     home: homeOf({ ...box.env, ...env }),
     env: { ...box.env, ...env },
     cwd: box.project,
     platform,
-    editor,
+    editor: editor || undefined,
     signal: new AbortController().signal,
     progress() {},
   };

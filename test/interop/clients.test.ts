@@ -1,0 +1,105 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { promisify, stripVTControlCharacters } from 'node:util';
+import { expect, onTestFinished, test } from 'vitest';
+import { machine, TOKEN } from '../clients/machine';
+import { referenceServer, textOf } from '../support/test';
+import { programs } from './clients.install.mjs';
+
+const { command, args } = referenceServer('everything');
+
+async function run(box, id, ...words) {
+  const [program, ...leading] = programs[id];
+  const env = { ...box.env, GEMINI_CLI_TRUST_WORKSPACE: 'true' };
+  const running = promisify(execFile)(program, [...leading, ...words], { cwd: box.project, env });
+  running.child.stdin.end();
+  const { stdout, stderr } = await running;
+  return stripVTControlCharacters(stdout + stderr);
+}
+
+const connect = (box, id) => box.json(['connect', id, '--import', '--yes']);
+
+/** Each tool writes its own file where it can, so that the import reads what the real one writes. */
+const addServer = {
+  'claude-code': ({ box, put }) => {
+    put('claude-code', { projects: { [box.project]: { hasTrustDialogAccepted: true } } });
+    return run(box, 'claude-code', 'mcp', 'add', 'everything', '-e', `T=${TOKEN}`, '--', command, ...args);
+  },
+  gemini: ({ box }) =>
+    run(box, 'gemini', 'mcp', 'add', '-s', 'user', '-e', `T=${TOKEN}`, 'everything', command, ...args),
+  opencode: ({ put }) =>
+    put('opencode', {
+      mcp: { everything: { type: 'local', command: [command, ...args], environment: { T: TOKEN } } },
+    }),
+};
+
+test.for(Object.keys(addServer))(
+  '%s reports the gateway connected, and then its own server again',
+  async (id) => {
+    const setup = machine();
+    const { box, text } = setup;
+    const connected = async () =>
+      (await run(box, id, 'mcp', 'list'))
+        .split('\n')
+        .flatMap((line) => /(meta-mcp|everything)\b.* connected/i.exec(line)?.[1] ?? []);
+    await addServer[id](setup);
+    expect((await connect(box, id)).moved).toEqual([{ client: id, name: 'everything', as: 'everything' }]);
+    expect([await connected(), text(id).includes(TOKEN)]).toEqual([['meta-mcp'], false]);
+    await box.json(['disconnect', id, '--yes']);
+    expect(await connected()).toEqual(['everything']);
+  },
+);
+
+function codexAppServer(box, env) {
+  const [program, ...leading] = programs.codex;
+  const child = spawn(program, [...leading, 'app-server'], {
+    cwd: box.project,
+    env: { ...box.env, ...env },
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
+  const exited = once(child, 'exit');
+  onTestFinished(async () => {
+    child.kill();
+    await exited;
+  });
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`);
+  let id = 0;
+  const request = async (method, params) => {
+    send({ id: ++id, method, params });
+    for (;;) {
+      const reply = JSON.parse((await lines.next()).value);
+      if (reply.id !== id || reply.method) continue;
+      if (reply.error) throw new Error(reply.error.message);
+      return reply.result;
+    }
+  };
+  return { send, request };
+}
+
+test('Codex lists the gateway and calls a tool through it, with its secret and its variable', async () => {
+  const { box, put, text } = machine();
+  await run(box, 'codex', 'mcp', 'add', 'everything', '--env', `T=${TOKEN}`, '--', command, ...args);
+  put('codex', text('codex').replace(/^command/m, 'env_vars = ["PASSED"]\ncommand'));
+  const original = text('codex');
+  await connect(box, 'codex');
+  await box.json(['disconnect', 'codex', '--yes']);
+  expect(text('codex')).toBe(original);
+  await connect(box, 'codex');
+
+  const { send, request } = codexAppServer(box, { PASSED: 'on', WITHHELD: 'x' });
+  await request('initialize', { clientInfo: { name: 'test', version: '1' } });
+  send({ method: 'initialized' });
+  const { data } = await request('mcpServerStatus/list', {});
+  expect(data.map(({ name, tools }) => [name, 'call_tool' in tools])).toEqual([['meta-mcp', true]]);
+  const { thread } = await request('thread/start', { cwd: box.project });
+  const result = await request('mcpServer/tool/call', {
+    threadId: thread.id,
+    server: 'meta-mcp',
+    tool: 'call_tool',
+    arguments: { server_name: 'everything', tool_name: 'get-env' },
+  });
+  const { T, PASSED, WITHHELD } = JSON.parse(textOf(result));
+  expect({ T, PASSED, WITHHELD }).toEqual({ T: TOKEN, PASSED: 'on' });
+});
