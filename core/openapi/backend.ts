@@ -1,69 +1,107 @@
-import type { Backend, BackendHost } from '../backends/backend';
+import type { Backend, BackendHost, RequestHooks } from '../backends/backend';
 import type { OpenApiLaunch } from '../config/launch';
-import type { ToolResult } from '../protocol/mcp';
+import { withNotes } from '../gateway/notes';
+import type { About, ToolResult } from '../protocol/mcp';
 import { METHOD_NOT_FOUND, RpcError } from '../protocol/rpc-error';
+import type { Home } from '../system/home';
 import type { JsonObject } from '../system/json';
 import { messageOf, Problem } from '../system/problem';
 import { unlessAborted } from '../system/wait';
 import { clip, opening } from '../tools/render/text';
-import { Access } from './call/access';
+import { Access, sourceOf } from './call/access';
 import { argumentsOf } from './call/arguments';
-import { note, resultOf } from './call/reply';
+import { resultOf } from './call/reply';
 import { draftRequest } from './call/request';
 import { toolsOf } from './call/tools';
+import type { Api } from './document/api';
 import { mapping } from './document/values';
-import { type Opened, openDocument, staleNote } from './load/cache';
+import { openDocument, staleNote } from './load/cache';
 
-/** An API as a server with a tool for each operation. */
-export async function startOpenApi(launch: OpenApiLaunch, host: BackendHost): Promise<Backend> {
-  const access = new Access(launch, host.home, (secret) => host.hide(secret));
-  const first = await unlessAborted(openDocument(access.source, host.home, true), host.signal);
-  const { title, version, description, warnings } = first.api.outline;
-  for (const warning of warnings) host.log(`Warning: ${warning}`);
-  if (first.stale) host.log(staleNote(first.stale));
-  // Its tools can still be listed; each call repeats the check.
-  await access.pinOrigins(first.api).catch((error: unknown) => host.log(messageOf(error)));
+/** Whether the document has changed since `about` was given, so that the tools listed with it are out of date. */
+export async function hasChanged(launch: OpenApiLaunch, home: Home, about: About): Promise<boolean> {
+  try {
+    return (await openDocument(sourceOf(launch, home), home)).api.digest !== about.info.digest;
+  } catch {
+    // Starting the backend reports why.
+    return false;
+  }
+}
 
-  let listed: string | undefined;
-  let announced = first.api.digest;
+class OpenApiBackend implements Backend {
+  #isListed = false;
+  #announced: string;
 
-  async function list(signal: AbortSignal): Promise<JsonObject> {
-    // Starting has just checked the source. Any later list is asked for to find changes.
-    const { api } = await unlessAborted(openDocument(access.source, host.home, listed !== undefined), signal);
-    listed = announced = api.digest;
-    return { tools: await toolsOf(api, launch) };
+  constructor(
+    private readonly launch: OpenApiLaunch,
+    private readonly host: BackendHost,
+    private readonly access: Access,
+    /** The document that the gateway knows the tools of. */
+    private listed: Api,
+  ) {
+    this.#announced = listed.digest;
   }
 
-  async function call(name: string, args: JsonObject, signal: AbortSignal): Promise<ToolResult> {
-    const { api, stale }: Opened = await unlessAborted(openDocument(access.source, host.home), signal);
-    if (api.digest !== announced) host.notification('notifications/tools/list_changed', {});
-    announced = api.digest;
+  get about(): About {
+    const { digest, outline } = this.listed;
+    const { title, version, description } = outline;
+    return {
+      info: { name: this.host.name, title, version, description: opening(description, 200) || title, digest },
+      capabilities: { tools: { listChanged: true } },
+      instructions: clip(description, 1000) || undefined,
+    };
+  }
+
+  async request(method: string, params: JsonObject, { signal }: RequestHooks): Promise<JsonObject> {
+    if (method === 'tools/list') return this.#list(signal);
+    if (method === 'tools/call') return this.#call(String(params.name), mapping(params.arguments), signal);
+    throw new RpcError(METHOD_NOT_FOUND, `An OpenAPI service has no ${method}.`);
+  }
+
+  async close(): Promise<void> {}
+
+  async #list(signal: AbortSignal): Promise<JsonObject> {
+    // Starting has just checked the source. Any later list is asked for to find changes.
+    const { api } = await unlessAborted(
+      openDocument(this.access.source, this.host.home, this.#isListed),
+      signal,
+    );
+    const tools = await toolsOf(api, this.launch);
+    [this.listed, this.#announced, this.#isListed] = [api, api.digest, true];
+    return { tools };
+  }
+
+  async #call(name: string, args: JsonObject, signal: AbortSignal): Promise<ToolResult> {
+    const { access, host, launch, listed } = this;
+    const { api, stale } = await unlessAborted(openDocument(access.source, host.home), signal);
+    if (api.digest !== this.#announced) host.notification('notifications/tools/list_changed', {});
+    this.#announced = api.digest;
     const operation = api.operation(name);
-    if (!operation || operation.webhook) {
+    // Policy has judged the call by the method that was listed.
+    if (
+      !operation ||
+      operation.webhook ||
+      (api !== listed && operation.method !== listed.operation(name)?.method)
+    ) {
       throw new Problem(
         'unknown-tool',
-        `The document of ${host.name} has no operation ${JSON.stringify(name)}. Search again.`,
+        `Nothing was sent: ${JSON.stringify(name)} has changed in the document of ${host.name}. Look it up again.`,
       );
     }
     const draft = draftRequest(operation, argumentsOf(operation, api, launch), args, api);
     const [response, url] = await access.call(draft, operation, api, signal);
     const mask = (text: string): string => access.masker.mask(text);
     const result = await resultOf(response, operation.method, url, mask);
-    if (stale) result.content?.push(note(mask(staleNote(stale))));
-    return result;
+    return withNotes(result, stale ? [mask(staleNote(stale))] : []);
   }
+}
 
-  return {
-    about: {
-      info: { name: host.name, title, version, description: opening(description, 200) || title },
-      capabilities: { tools: { listChanged: true } },
-      instructions: clip(description, 1000) || undefined,
-    },
-    async request(method, params, { signal }) {
-      if (method === 'tools/list') return list(signal);
-      if (method === 'tools/call') return call(String(params.name), mapping(params.arguments), signal);
-      throw new RpcError(METHOD_NOT_FOUND, `An OpenAPI service has no ${method}.`);
-    },
-    close: async () => {},
-  };
+/** An API as a server with a tool for each operation. */
+export async function startOpenApi(launch: OpenApiLaunch, host: BackendHost): Promise<Backend> {
+  const access = new Access(launch, host.home, (secret) => host.hide(secret));
+  const { api, stale } = await unlessAborted(openDocument(access.source, host.home, true), host.signal);
+  for (const warning of api.outline.warnings) host.log(`Warning: ${warning}`);
+  if (stale) host.log(staleNote(stale));
+  // Its tools can still be listed; each call repeats the check.
+  await access.pinOrigins(api).catch((error: unknown) => host.log(messageOf(error)));
+  return new OpenApiBackend(launch, host, access, api);
 }

@@ -29,6 +29,13 @@ test.each([
   expect(server.last()).toMatchObject(expected);
 });
 
+test('an operation that is declared open gets no credential', async () => {
+  const server = await webServer();
+  const openapi = secured(BEARER, { paths: { '/x': { get: { security: [] } } } });
+  await (await backendOf({ openapi, baseUrl: server.url, auth: { bearer: KEY } })).call('get_x');
+  expect(server.last().headers.authorization).toBeUndefined();
+});
+
 test('what the entry supplies is no parameter', async () => {
   const parameters = ['X-Tenant', 'X-Key', 'X-Other'].map((name) => ({ name, in: 'header', required: true }));
   const openapi = secured(

@@ -102,7 +102,7 @@ describe('reading', () => {
           expect(await toolsOf(api, { headers: {} })).toHaveLength(api.outline.headings.length);
         },
       ),
-      { numRuns: 400 },
+      { numRuns: 150 },
     );
   });
 

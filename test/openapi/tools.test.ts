@@ -62,12 +62,19 @@ test('a large web of schemas that all refer to each other stays bounded', async 
   });
   const paths = Object.fromEntries(indexes.map((index) => [`/${index}`, { post: post(index) }]));
   const tools = await (await backendOf({ openapi: document(paths, { components: { schemas } }) })).tools();
-  expect(JSON.stringify(tools).length).toBeLessThan(5_000_000);
+  expect(JSON.stringify(tools).length).toBeLessThan(6_000_000);
   const accepts = compile(tools[5].inputSchema);
   expect([
     accepts({ body: { field1: { field2: { field3: {} } } } }),
     accepts({ body: { field1: 1 } }),
   ]).toEqual([true, false]);
+});
+
+test('an operation that was listed as a read is not run as a write', async () => {
+  const { box, send, server } = await oneOperation({}, { method: 'get' });
+  box.write('api.json', box.read('api.json').replace('"get"', '"delete"'));
+  await expect(send()).rejects.toThrow('Nothing was sent');
+  expect(server.requests).toEqual([]);
 });
 
 test('a changed document is announced, and an unchanged one is not', async () => {

@@ -108,6 +108,8 @@ export class Access {
 
   /** The first alternative that the entry can meet. Documents often forget theirs, so failing that, all it has. */
   #choose(security: Requirement[], api?: Api): Credential[] {
+    if (security.length > 0 && security.every((requirement) => Object.keys(requirement).length === 0))
+      return [];
     const { auth = {}, headers } = this.launch;
     const schemes = new Map(Object.entries(api?.outline.schemes ?? {}));
     const inHeaders = ({ type, name = '' }: SecurityScheme): boolean =>
@@ -189,6 +191,15 @@ export class Access {
     if (!own) await this.#origins.check('token', url);
     return url;
   }
+}
+
+const sources = new WeakMap<OpenApiLaunch, Source>();
+
+/** An entry's document, for those who only read it. */
+export function sourceOf(launch: OpenApiLaunch, home: Home): Source {
+  const source = sources.get(launch) ?? new Access(launch, home).source;
+  sources.set(launch, source);
+  return source;
 }
 
 /** The error of `Headers` would quote the value. */

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { MIMEType } from 'node:util';
+import { withNotes } from '../../gateway/notes';
 import type { ContentBlock, ToolResult } from '../../protocol/mcp';
-import { NOTE_MARK } from '../../results/value';
+
 import { essenceOf, kindOf } from '../document/media-types';
 import { bodyOf, shown, statusOf } from '../http';
 import { LIMITS } from '../limits';
@@ -32,8 +33,6 @@ function blockOf(bytes: Buffer, type: string, url: URL): ContentBlock {
     : { type: 'resource', resource: { uri: shown(url), mimeType, blob: data } };
 }
 
-export const note = (text: string): ContentBlock => ({ type: 'text', text: `${NOTE_MARK} ${text}` });
-
 /** The body passes as it came. `mask` hides credentials in what is added to it. */
 export async function resultOf(
   response: Response,
@@ -58,6 +57,6 @@ export async function resultOf(
     const report = [statusOf(response), ...lines, ...(text ? [text] : [])].join('\n');
     return { content: [{ type: 'text', text: report }, ...binary], ...(isError && { isError }) };
   }
-  const notes = lines.length > 0 ? [note([statusOf(response), ...lines].join('\n'))] : [];
-  return { content: [...(text === undefined ? binary : [{ type: 'text', text }]), ...notes] };
+  const notes = lines.length > 0 ? [[statusOf(response), ...lines].join('\n')] : [];
+  return withNotes({ content: text === undefined ? binary : [{ type: 'text', text }] }, notes);
 }

@@ -105,7 +105,11 @@ export class Operations {
         const reply = status.startsWith('x-') ? undefined : this.references.follow(entry);
         return reply ? this.messages.reply(status, reply, types) : [];
       }),
-      security: requirementsOf(raw.security ?? this.root.value.security),
+      // An empty list says that this operation is open, as an empty requirement does.
+      security:
+        Array.isArray(raw.security) && raw.security.length === 0
+          ? [{}]
+          : requirementsOf(raw.security ?? this.root.value.security),
       server: serverOf(raw.servers) ?? serverOf(item.value.servers),
     };
   }

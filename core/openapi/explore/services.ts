@@ -3,13 +3,14 @@ import { fileURLToPath } from 'node:url';
 import { networkVariables } from '../../config/environment';
 import type { OpenApiLaunch } from '../../config/launch';
 import type { Server, Session } from '../../gateway/session';
+import { isEnabled } from '../../gateway/trust/policy';
 import { readText } from '../../system/files';
 import { hashOf } from '../../system/hash';
 import { expandTilde } from '../../system/home';
 import { nearest } from '../../system/nearest';
-import { matchesAny } from '../../system/patterns';
+
 import { Problem } from '../../system/problem';
-import { Access } from '../call/access';
+import { sourceOf } from '../call/access';
 import type { Api } from '../document/api';
 import type { Heading } from '../document/model';
 import { isWeb } from '../http';
@@ -68,10 +69,8 @@ async function openConfigured(server: Server, session: Session): Promise<Service
   const { name, launch, entry } = server;
   if (launch?.kind !== 'openapi')
     throw new Problem('unavailable', server.trouble() ?? `${name} cannot be used.`);
-  const isAllowed = (heading: Heading): boolean =>
-    (!entry.enabledTools || matchesAny(entry.enabledTools, heading.name)) &&
-    !matchesAny(entry.disabledTools, heading.name);
-  const opened = await openDocument(new Access(launch, session.home).source, session.home);
+  const isAllowed = (heading: Heading): boolean => isEnabled(entry, heading.name);
+  const opened = await openDocument(sourceOf(launch, session.home), session.home);
   return { ...opened, name, launch, headingsOf: (api) => api.outline.headings.filter(isAllowed) };
 }
 
