@@ -33,26 +33,18 @@ export function setTool(
   return editConfig(home, (config) => {
     const entry = validEntry(server, config.normalized(server));
     const changes: JsonObject = {};
-    const put = (
-      field: 'enabledTools' | 'disabledTools' | 'ask' | 'allow' | 'expose',
-      wanted: boolean,
-    ): void => {
+    const put = (field: 'enabledTools' | 'disabledTools' | 'expose', wanted: boolean): void => {
       const list = listWith(entry[field], tool, wanted, field);
       if (list?.length !== entry[field]?.length) changes[field] = list ?? null;
     };
     if (policy) put('disabledTools', policy === 'off');
     if (policy && policy !== 'off') {
       if (entry.enabledTools) put('enabledTools', true);
-      put('ask', policy === 'ask');
-      // Asking wins, so a pattern in `allow` may stay.
-      if (
-        policy === 'allow' ||
-        !matchesAny(
-          entry.allow?.filter((other) => other !== tool),
-          tool,
-        )
-      )
-        put('allow', policy === 'allow');
+      // The tool's own name in one list overrides a pattern in the other, so patterns can stay.
+      const [into, outOf] = policy === 'ask' ? (['ask', 'allow'] as const) : (['allow', 'ask'] as const);
+      if (!entry[into]?.includes(tool)) changes[into] = [...(entry[into] ?? []), tool];
+      const rest = entry[outOf]?.filter((other) => other !== tool);
+      if (entry[outOf]?.includes(tool)) changes[outOf] = rest?.length ? rest : null;
     }
     if (exposed !== undefined) put('expose', exposed);
     changeFields(config, server, changes);

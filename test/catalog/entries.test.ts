@@ -5,7 +5,7 @@ import { findKnown } from '../../core/catalog/known';
 import { readRecord } from '../../core/catalog/record';
 import { entryFor, launchOf } from '../../core/catalog/record-entry';
 import { workbench } from '../config/support';
-import { referenceServer } from '../support/test';
+import { referenceServer, textOf } from '../support/test';
 
 const pack = (registryType, more = {}) => ({
   packages: [{ registryType, identifier: 'p', version: '1.0.0', ...more }],
@@ -165,6 +165,24 @@ test('every built-in server installs, and is recognised afterwards', async () =>
   expect((await box.call('catalog.plan', { id: '@modelcontextprotocol/server-memory' })).name).toBe(
     'memory-2',
   );
+});
+
+test('the installed reference servers work with the arguments and variables that the list gives', async () => {
+  const box = workbench();
+  for (const id of ['memory', 'filesystem']) {
+    await box.call('catalog.install', { id });
+    // The same package from node_modules, since npx would download it.
+    await box.call('config.edit', {
+      name: id,
+      changes: referenceServer(id, ...box.servers()[id].args.slice(2)),
+    });
+  }
+  const client = await box.connect();
+  await client.use('memory', 'create_entities', {
+    entities: [{ name: 'Ada', entityType: 'person', observations: [] }],
+  });
+  expect(box.read('.mcp-memory.jsonl')).toContain('Ada');
+  expect(textOf(await client.use('filesystem', 'list_allowed_directories', {}))).toContain(box.project);
 });
 
 const memory = '@modelcontextprotocol/server-memory';

@@ -71,7 +71,7 @@ test('writers in several processes lose nothing', async () => {
 test('a secret comes from standard input, never from an argument', async () => {
   const box = workbench();
   const refused = await box.cli(['secret', 'set', 'k', 'hunter2']);
-  expect([refused.code, refused.stderr.includes('hunter2')]).toEqual([1, false]);
+  expect([refused.code, refused.stderr.includes('hunter2')]).toEqual([2, false]);
   await box.json(['secret', 'set', 'k'], { input: 'two\nlines\r\n' });
   expect(box.secrets()).toEqual({ k: 'two\nlines' });
   await box.json(['secret', 'remove', 'k']);

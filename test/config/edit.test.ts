@@ -122,8 +122,11 @@ test("a tool's rules are set, and a pattern in the way is named", async () => {
     mcpServers: { b: { command: 'x', enabledTools: ['u', 't'], ask: ['merge_*'], allow: ['t'] } },
     settings: { inlineTools: ['b/t'] },
   });
-  await expect(set({ server: 'b', tool: 'merge_pr', policy: 'allow' })).rejects.toThrow(
-    /"merge_\*" in "ask"/,
+  await set({ server: 'b', tool: 'merge_pr', policy: 'allow' });
+  expect(box.servers().b).toMatchObject({ ask: ['merge_*'], allow: ['t', 'merge_pr'] });
+  await box.call('config.edit', { name: 'b', changes: { disabledTools: ['rm_*'] } });
+  await expect(set({ server: 'b', tool: 'rm_all', policy: 'allow' })).rejects.toThrow(
+    /"rm_\*" in "disabledTools"/,
   );
 });
 

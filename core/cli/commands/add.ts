@@ -11,6 +11,7 @@ import { commandLine } from '../../system/command-line';
 import { isObject, type JsonObject } from '../../system/json';
 import { Problem } from '../../system/problem';
 import type { Command, Invocation } from '../command';
+import { countOption } from '../options';
 import { pairsOf } from '../pairs';
 import { readSecretValues } from '../secret-input';
 
@@ -54,7 +55,10 @@ async function draftsOf(cli: Invocation): Promise<DraftServer[]> {
   const piped = target === '-' && !process.stdin.isTTY ? await readAll(process.stdin) : '';
   const text = target === '-' ? piped : (snippetIn(target) ?? target);
   if (!text.trim())
-    throw new Problem('usage', 'Say what to add: NAME -- COMMAND…, NAME URL, or a snippet. See add --help.');
+    throw new Problem(
+      'usage',
+      'Say what to add: NAME -- COMMAND…, NAME URL, or a snippet. For a server from the catalog, use install.',
+    );
   return cli.control.call('config.parse', { text, name });
 }
 
@@ -79,13 +83,12 @@ function withOptions(cli: Invocation, { name, entry }: DraftServer): DraftServer
     description: cli.option('description'),
     tags: some(cli.options('tag')),
     share: cli.option('share'),
-    timeout: cli.options('timeout').map(Number).at(-1),
+    timeout: countOption(cli, 'timeout'),
     inheritEnv: cli.flag('inherit-env') || undefined,
     clients: some(cli.options('client')),
     projects: some(cli.options('project').map(located)),
     disabled: cli.flag('disabled') || undefined,
   };
-  if (Number.isNaN(fields.timeout)) throw new Problem('usage', '--timeout takes a number of milliseconds.');
   if (entry.command === undefined ? secrets.length : headers.length)
     throw new Problem(
       'usage',

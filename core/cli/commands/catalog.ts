@@ -1,8 +1,8 @@
 import type { CatalogItem, CatalogSourceState } from '../../control/contract/catalog';
 import { commandLine } from '../../system/command-line';
-import { Problem } from '../../system/problem';
 import { catalogOptions, reachOf } from '../catalog-options';
 import type { Command } from '../command';
+import { countOption } from '../options';
 import { table } from '../table';
 
 function ageOf(time: string): string {
@@ -34,9 +34,7 @@ Examples:
   options: { ...catalogOptions, limit: { value: 'N', help: 'Show at most this many (default 100)' } },
   async run(cli) {
     const query = cli.args.join(' ');
-    const limit = Number(cli.option('limit') ?? 100);
-    if (!Number.isInteger(limit) || limit < 1)
-      throw new Problem('usage', '--limit takes a whole number above 0.');
+    const limit = countOption(cli, 'limit');
     const { signal, progress } = cli;
     const found = await cli.control.call(
       'catalog.search',
