@@ -6,7 +6,8 @@ import { delimiter, join, resolve } from 'node:path';
 import spawn from 'cross-spawn';
 import { scratchEnvironment } from './environment.mjs';
 
-const unshare = process.getuid?.() === 0 ? ['-n'] : ['-rn'];
+// Its own mount namespace lets a test fill a small disk, and leaves no mount behind.
+const unshare = process.getuid?.() === 0 ? ['-nm'] : ['-rnm'];
 const isolated = [
   ...unshare,
   'sh',

@@ -1,0 +1,40 @@
+import { Sandbox } from '../support/sandbox.mjs';
+
+/** Prints a Markdown table whose first row is its head. */
+export function table(title, [head, ...rows]) {
+  const line = (cells) => `| ${cells.join(' | ')} |`;
+  console.log(
+    [`### ${title}`, '', line(head), line(head.map(() => '---')), ...rows.map(line), ''].join('\n'),
+  );
+}
+
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+export async function time(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+export async function medianTime(rounds, work) {
+  const times = [];
+  for (let round = 0; round < rounds; round++) times.push(await time(() => work(round)));
+  return median(times);
+}
+
+/** The median of each measurement. They take turns, so that a busy moment costs all of them alike. */
+export async function interleaved(rounds, measurements) {
+  const samples = Object.keys(measurements).map((name) => [name, []]);
+  for (let round = 0; round < rounds; round++)
+    for (const [name, values] of samples) values.push(await measurements[name]());
+  return Object.fromEntries(samples.map(([name, values]) => [name, median(values)]));
+}
+
+export async function inSandbox(work) {
+  const box = new Sandbox();
+  try {
+    return await work(box);
+  } finally {
+    await box.close();
+  }
+}
