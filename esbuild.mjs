@@ -40,10 +40,10 @@ const browser = {
   assetNames: '[name]',
 };
 
-// Bundled CommonJS libraries expect these two names, which ES modules lack.
+// Bundled CommonJS libraries expect these two names, which ES modules lack. Some declare one again, hence `var`.
 const commonJsNames =
   'import{createRequire as __createRequire}from"node:module";' +
-  'const require=__createRequire(import.meta.url),__dirname=import.meta.dirname;';
+  'var require=__createRequire(import.meta.url),__dirname=import.meta.dirname;';
 
 const entries = readdirSync('core', { recursive: true })
   .filter((path) => path.endsWith('.entry.ts'))

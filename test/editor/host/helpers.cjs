@@ -11,7 +11,7 @@ const dir = join(homedir(), '.meta-mcp');
 
 /** Retries `check` until it no longer throws, and returns its value. */
 async function eventually(check) {
-  const deadline = Date.now() + 90_000;
+  const deadline = Date.now() + Number(process.env.TEST_WAIT_MS ?? 90_000);
   for (;;) {
     try {
       return await check();
