@@ -6,7 +6,7 @@ import { link, type In } from '../link/link';
 import { Query } from '../link/query';
 import { Task, type Call } from '../link/task';
 import { button } from '../toolkit';
-import { coloured } from '../ui/code';
+
 import { field, form } from '../ui/fields';
 import { dotted } from '../ui/format';
 import { actions, avatar, callout, failure, fold, linkButton, loaded, only, pageHeader } from '../ui/parts';
@@ -43,7 +43,7 @@ export class Install extends View {
   private input({ name, description, required, secret, choices, default: fallback }: CatalogInput): unknown {
     return field({
       label: name,
-      hint: dotted(description, secret && 'Stored as a secret.'),
+      hint: dotted(description, secret && 'stored as a secret'),
       required: required && fallback === undefined,
       secret,
       placeholder: fallback,
@@ -72,7 +72,7 @@ export class Install extends View {
         )}
         <div class="field">
           <strong>${isWebAddress(launch) ? 'Connects to' : 'Runs on your machine'}</strong>
-          <code class="launch">${coloured(launch)}</code>
+          <code class="launch">${launch}</code>
         </div>
         ${failure('Not installed', task.error)}
         ${actions(button('Install', 'submit', { primary: true, busy: !!task.running }), button('Cancel', this.close))}`,
@@ -95,8 +95,8 @@ export class Install extends View {
       ${pageHeader(name, this.close)}
       <div class="identity">
         ${avatar(name)}
-        <p class="prose">${publisher ?? 'Unknown publisher'}</p>
-        <p class="hint prose">${dotted(source, version)}</p>
+        <p class="prose">${publisher ?? source}</p>
+        <p class="hint prose">${dotted(publisher && source, version && `version ${version}`)}</p>
       </div>
       <p class="prose">${description}</p>
       ${only(isWebAddress(homepage), () => linkButton(homepage.replace(/^https:\/\//, ''), () => openUrl(homepage)))}

@@ -1,5 +1,5 @@
 import { html } from 'lit';
-import { customElement } from 'lit/decorators.js';
+import { customElement, state } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
 import type { ApprovalAnswer, ApprovalView } from '../../core/control/contract/gateway';
 import { perform } from '../link/host';
@@ -9,20 +9,24 @@ import { coloured } from '../ui/code';
 import { actions, codeBlock, icon, only } from '../ui/parts';
 import { View } from '../ui/view';
 
-function request({ id, client, server, tool, reason, arguments: values }: ApprovalView): unknown {
+/** A request appears under the pointer, so a click that was meant for something else must not allow it. */
+const SETTLE_MS = 600;
+
+function request(
+  { id, client, server, tool, reason, arguments: values }: ApprovalView,
+  disabled: boolean,
+): unknown {
   const answer = (answer: ApprovalAnswer) => () => perform('approvals.answer', { id, answer });
   return html`<section class="callout warning" aria-label="Approval request for ${server}/${tool}">
     ${icon('shield tone warning')}
-    <div class="stack tight">
-      <p><strong>${client}</strong> wants to run <strong class="mono">${server}/${tool}</strong></p>
-      <p class="hint">${reason}</p>
-      ${codeBlock('Arguments', coloured(values), 'short')}
-      ${actions(
-        button('Allow once', answer('once'), { primary: true }),
-        button('Always allow', answer('always')),
-        button('Deny', answer('deny')),
-      )}
-    </div>
+    <p><strong>${client}</strong> wants to run <strong class="mono">${server}/${tool}</strong></p>
+    <p class="hint">Asked because ${reason}.</p>
+    ${codeBlock('Arguments', coloured(values))}
+    ${actions(
+      button('Allow once', answer('once'), { primary: true, disabled }),
+      button('Always allow', answer('always'), { disabled }),
+      button('Deny', answer('deny')),
+    )}
   </section>`;
 }
 
@@ -31,10 +35,41 @@ function request({ id, client, server, tool, reason, arguments: values }: Approv
 export class Approvals extends View {
   private readonly waiting = new Query(this, 'approvals.list', () => ({}), { topics: ['approvals', 'hub'] });
 
+  /** The ids of the requests, once they have been on show for a moment. */
+  @state() private settled = '';
+  private shown = '';
+  private timer?: ReturnType<typeof setTimeout>;
+
+  override updated(): void {
+    const { ids } = this;
+    if (ids === this.shown) return;
+    this.shown = ids;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => (this.settled = ids), SETTLE_MS);
+  }
+
+  private get requests(): ApprovalView[] {
+    return this.waiting.error ? [] : (this.waiting.data ?? []);
+  }
+
+  private get ids(): string {
+    return this.requests.map(({ id }) => id).join();
+  }
+
   override render(): unknown {
-    const waiting = this.waiting.error ? [] : (this.waiting.data ?? []);
+    const waiting = this.requests;
     return html`<div aria-live="assertive">
-      ${only(waiting.length, () => html`<div class="banner stack">${repeat(waiting, ({ id }) => id, request)}</div>`)}
+      ${only(
+        waiting.length,
+        () =>
+          html`<div class="banner stack">
+            ${repeat(
+              waiting,
+              ({ id }) => id,
+              (one) => request(one, this.settled !== this.ids),
+            )}
+          </div>`,
+      )}
     </div>`;
   }
 }

@@ -2,10 +2,18 @@ import { html, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { copy } from '../link/host';
 import { Query } from '../link/query';
+import { when } from '../ui/format';
 import { codeBlock, emptyState, linkButton, loaded } from '../ui/parts';
 import { View } from '../ui/view';
 
 const LINES = 500;
+
+function logLine(line: string): TemplateResult {
+  const [, time, text = line] = /^(\d{4}-[\d-]+T[\d:.]+Z) (.*)$/s.exec(line) ?? [];
+  return html`<span
+    >${time && html`<time class="muted" datetime=${time}>${`${when(time)} `}</time>`}${text}</span
+  >`;
+}
 
 /** The end of a server's log, or of the gateway's. It follows new lines unless the user has scrolled up. */
 @customElement('mm-log')
@@ -32,7 +40,8 @@ export class Log extends View {
       if (!text)
         return emptyState('output', 'Nothing logged yet', 'New lines show here as they are written.');
       return html`<div class="stack tight">
-        ${codeBlock('Log', text, 'log')} ${linkButton('Copy the log', () => copy(text, 'the log'))}
+        ${codeBlock('Log', lines.map(logLine), 'log')}
+        ${linkButton('Copy the log', () => copy(text, 'the log'))}
       </div>`;
     });
   }

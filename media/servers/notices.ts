@@ -22,7 +22,7 @@ export function shareOffer({ name, kind, share, instances }: ServerView): unknow
     callout(
       'info',
       `Running ${instances.length} times`,
-      'Sharing saves memory, but clients then see each other’s state, such as an open browser. One process for all runs in your home folder, not the project.',
+      'Sharing saves memory, but clients see each other’s state. Shared with all, it runs in your home folder.',
       only(share === 'none', () => offer('Share per project', 'project')),
       offer('Share with all', 'all'),
     ),

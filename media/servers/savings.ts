@@ -7,7 +7,7 @@ function figure(noun: string, direct: number, actual: number): TemplateResult {
   return html`<div class="figure">
     <p><strong>${rounded(saved)}</strong> <span>${noun} saved</span></p>
     <progress max=${direct || 1} value=${saved} aria-hidden="true"></progress>
-    <p class="hint">${rounded(actual)} ${actual < direct ? 'instead of' : 'against'} ${rounded(direct)}</p>
+    <p class="hint">${rounded(direct)} → ${rounded(actual)}</p>
   </div>`;
 }
 

@@ -8,11 +8,11 @@ import { Query } from '../link/query';
 import { button } from '../toolkit';
 import { searchBox } from '../ui/fields';
 import { counted, mentions } from '../ui/format';
-import { emptyState, icon, loaded, only, section, tag } from '../ui/parts';
+import { emptyState, icon, linkButton, loaded, only, section, tag } from '../ui/parts';
 import { stepRows } from '../ui/tabs';
 import { View } from '../ui/view';
 import type { Page } from './servers-tab';
-import { serverAvatar, sizeOf, stateLabel, usersOf } from './state';
+import { needsAttention, noteOf, serverAvatar, sizeOf, stateLabel } from './state';
 
 const HITS = 30;
 
@@ -23,6 +23,7 @@ export class ServerList extends View {
   @property({ attribute: false }) selected?: string;
   @property({ attribute: false }) open!: (page: Page) => void;
   @state() private text = '';
+  @state() private troubledOnly = false;
   private readonly found = new Query(
     this,
     'tools.search',
@@ -31,8 +32,7 @@ export class ServerList extends View {
   );
 
   private serverRow(server: ServerView): TemplateResult {
-    const { name, detail, changedTools } = server;
-    const note = server.state === 'running' ? usersOf(server) : detail;
+    const { name, changedTools } = server;
     return html`<button
       class="row server ${server.state}"
       aria-current=${name === this.selected}
@@ -44,7 +44,7 @@ export class ServerList extends View {
       <span class="below">
         ${stateLabel(server)}
         ${only(changedTools, () => tag(`${counted(changedTools, 'tool')} changed`, 'warning'))}
-        <span class="clip muted">${note || server.description}</span>
+        <span class="clip muted">${noteOf(server)}</span>
       </span>
     </button>`;
   }
@@ -68,8 +68,11 @@ export class ServerList extends View {
     const rows = html`<ul class="rows" aria-label="Servers">
       ${repeat(this.servers, ({ name }) => name, item)}
     </ul>`;
+    const troubled = this.servers.filter(needsAttention).length;
+    const label = this.troubledOnly ? 'Show all' : `${troubled} to look at`;
+    const tools = only(troubled, () => linkButton(label, () => (this.troubledOnly = !this.troubledOnly)));
     return html`<div ?hidden=${matching.size === 0}>
-      ${section('Servers', rows, { count: matching.size })}
+      ${section('Servers', rows, { count: matching.size, tools })}
     </div>`;
   }
 
@@ -89,8 +92,13 @@ export class ServerList extends View {
 
   override render(): TemplateResult {
     const query = this.text.trim();
+    const troubled = this.troubledOnly && !query ? this.servers.filter(needsAttention) : [];
+    const candidates = troubled.length > 0 ? troubled : this.servers;
+    const unread = this.servers.filter(
+      ({ toolCount, state }) => toolCount === undefined && state !== 'disabled',
+    );
     const matching = new Set(
-      this.servers.filter(({ name, description, tags }) => mentions(query, name, description, ...tags)),
+      candidates.filter(({ name, description, tags }) => mentions(query, name, description, ...tags)),
     );
     const { data, current } = this.found;
     return html`<div class="toolbar">
@@ -100,6 +108,7 @@ export class ServerList extends View {
       <div class="stack" @keydown=${stepRows}>
         ${this.serverSection(matching)}
         ${only(query, () => loaded(this.found, 'the matches', ({ hits }) => this.toolSection(hits, matching.size > 0)))}
+        ${only(query && unread.length, () => html`<p class="hint">Not searched, as their tools are not known yet: ${unread.map(({ name }) => name).join(', ')}.</p>`)}
       </div>
       <p class="unseen" role="status">
         ${only(query && current, () => `${counted(data?.hits.length ?? 0, 'tool')} found`)}

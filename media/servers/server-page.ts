@@ -1,4 +1,4 @@
-import { html, type PropertyValues, type TemplateResult } from 'lit';
+import { html, nothing, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { ServerView, TestOutcome } from '../../core/control/contract/gateway';
 import '../forms/edit-server';
@@ -8,8 +8,8 @@ import { perform } from '../link/host';
 import { Task, type Call } from '../link/task';
 import { button } from '../toolkit';
 import '../tools/tool-list';
-import { coloured } from '../ui/code';
-import { counted, dotted } from '../ui/format';
+
+import { counted } from '../ui/format';
 import {
   actions,
   callout,
@@ -30,11 +30,7 @@ import './sign-in';
 import { serverAvatar, sizeOf, stateLabel, usersOf } from './state';
 
 const PANES = { tools: 'Tools', activity: 'Activity', logs: 'Logs' };
-const SHARING = {
-  none: 'One process for each client',
-  project: 'One process for each project',
-  all: 'One process for everybody',
-};
+const SHARING = { project: 'Shared per project', all: 'Shared' };
 
 @customElement('mm-server')
 export class ServerPage extends View {
@@ -49,6 +45,10 @@ export class ServerPage extends View {
   private readonly task = new Task(this);
 
   override willUpdate(changed: PropertyValues<this>): void {
+    // A test's outcome is old news once the server has been used or switched off.
+    const [was, now] = [changed.get('server')?.state, this.server?.state];
+    if (was && was !== now && (now === 'disabled' || (now === 'running' && !this.outcome?.ok)))
+      this.outcome = undefined;
     if (!changed.has('page')) return;
     this.editing = false;
     if (this.page.tool) this.pane = 'tools';
@@ -125,10 +125,12 @@ export class ServerPage extends View {
     return html`<div class="identity">
         ${serverAvatar(server)}
         <p role="status">${stateLabel(server)} <span class="muted">${users && `for ${users}`}</span></p>
-        <p class="hint">${dotted(sizeOf(server), kind === 'stdio' && SHARING[share])}</p>
+        <p class="hint">
+          ${sizeOf(server)} ${share !== 'none' && kind === 'stdio' ? tag(SHARING[share]) : nothing}
+        </p>
       </div>
       ${only(description || tags.length, () => html`<p class="prose">${description} ${tags.map((text) => tag(text))}</p>`)}
-      ${only(launch, () => html`<code class="launch">${coloured(launch)}</code>`)} ${this.controls(server)}
+      ${only(launch, () => html`<code class="launch">${launch}</code>`)} ${this.controls(server)}
       ${failure('That did not work', this.task.error)} ${this.trouble(server)} ${changeNotice(server)}
       ${shareOffer(server)} ${tabList(`About ${name}`, PANES, pane, (next) => (this.pane = next))}
       ${tabPane('tools', pane, html`<mm-tool-list .server=${server} .target=${this.page}></mm-tool-list>`)}

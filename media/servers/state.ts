@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import type { ServerState, ServerView } from '../../core/control/contract/gateway';
-import { counted, dotted, rounded } from '../ui/format';
-import { avatar } from '../ui/parts';
+import { counted, rounded } from '../ui/format';
+import { avatar, only } from '../ui/parts';
 
 const STATES: Record<ServerState, string> = {
   idle: 'Idle',
@@ -24,8 +24,21 @@ export const serverAvatar = ({ name, state }: ServerView): TemplateResult =>
 export const usersOf = ({ instances }: ServerView): string =>
   [...new Set(instances.flatMap(({ clients }) => clients))].join(', ');
 
-export const sizeOf = ({ toolCount, tokens }: ServerView): string =>
-  dotted(toolCount !== undefined && counted(toolCount, 'tool'), !!tokens && `~${rounded(tokens)} tokens`);
+export const needsAttention = ({ state, changedTools }: ServerView): boolean =>
+  changedTools > 0 || state === 'failed' || state === 'invalid' || state === 'needs-sign-in';
+
+/** The most useful few words for its row: who uses it, what went wrong, or what it is for. */
+export function noteOf(server: ServerView): string {
+  const { state, detail, description, launch } = server;
+  // The row has already said which server failed.
+  const reason = state === 'needs-sign-in' ? '' : detail?.replace(/^"[^"]+" failed to start\. /, '');
+  return (state === 'running' ? usersOf(server) : reason) || description || launch;
+}
+
+export function sizeOf({ toolCount, tokens }: ServerView): unknown {
+  const cost = (): TemplateResult => html` · ~${rounded(tokens ?? 0)} <span class="unit">tokens</span>`;
+  return only(toolCount !== undefined, () => html`${counted(toolCount ?? 0, 'tool')}${only(tokens, cost)}`);
+}
 
 /** Whether asking for its tools makes sense: it has some on record, or may be started to find out. */
 export const canList = ({ state, toolCount }: ServerView): boolean =>

@@ -76,7 +76,7 @@ class ChangeDialog extends View {
     const dryRun = this.dryRuns[action];
     const connecting = action === 'connect';
     const body = html`${only(connecting, () => this.options())}
-    ${loaded(dryRun, 'the preview', (report) => reportView(report, clients, connecting ? 'Moving behind the gateway' : 'Moving back', false))}`;
+    ${loaded(dryRun, 'the preview', (report) => reportView(report, clients, connecting ? 'Servers to move' : 'Servers to put back', false))}`;
     const apply = (): unknown => task.run('apply', (call) => this.apply(call));
     const footer = html`${failure('That did not work', task.error)}
     ${only(task.progress, () => waiting(task.progress ?? ''))}
@@ -95,7 +95,7 @@ class ChangeDialog extends View {
     const connecting = this.plan.action === 'connect';
     const body = html`${only(report.files.length, () => callout('ok', connecting ? 'Connected' : 'Disconnected', 'An AI tool that is open sees the change when it next starts.'))}
     ${written.map((client) => html`<mm-verify .client=${client}></mm-verify>`)}
-    ${reportView(report, this.plan.clients, connecting ? 'Moved behind the gateway' : 'Moved back', true)}`;
+    ${reportView(report, this.plan.clients, connecting ? 'Servers moved' : 'Servers put back', true)}`;
     return [body, actions(button('Done', this.close, { primary: true }))];
   }
 

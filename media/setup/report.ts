@@ -31,7 +31,7 @@ export function reportView(
     );
   const sources = [...new Set(moved.map(({ client }) => client))];
   return html`${failed.map(({ client, reason }) => callout('error', `${title(client)} is left as it is`, reason))}
-  ${only(moved.length, () => section(heading, html`<dl class="facts">${sources.map(movedFrom)}</dl>`, { count: moved.length }))}
+  ${only(moved.length, () => section(heading, html`<dl class="stack tight">${sources.map(movedFrom)}</dl>`, { count: moved.length }))}
   ${only(stayed.length, () =>
     section(
       'Left in place',

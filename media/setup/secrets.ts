@@ -38,7 +38,7 @@ export class Secrets extends View {
         ${icon('key muted')}
         <span class="grow clip"
           ><span class="mono">${name}</span>
-          <span class="hint">${usedBy.join(', ') || 'not used'}</span></span
+          <span class="hint">${usedBy.length > 0 ? `used by ${usedBy.join(', ')}` : 'not used'}</span></span
         >
         ${iconButton('edit', `Replace ${name}`, () => this.edit(name))}
         ${iconButton('trash', `Delete ${name}`, () => (this.doomed = name))}

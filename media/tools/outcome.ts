@@ -16,6 +16,7 @@ export interface Outcome {
 const MAX_SHOWN = 200_000;
 
 function textBlock(label: string, text: string): TemplateResult {
+  if (!text) return html`<p class="muted">Empty text.</p>`;
   const rest = text.length > MAX_SHOWN ? '\n… Copy the result for the rest.' : '';
   return codeBlock(label, /^\s*[{[]/.test(text) && !rest ? coloured(text) : text.slice(0, MAX_SHOWN) + rest);
 }

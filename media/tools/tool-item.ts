@@ -54,7 +54,7 @@ export class ToolItem extends View {
       ? html`${tag('Suggested', 'info')} Called ${counted(calls, 'time')}, so this would save look-ups.`
       : 'Scripts can call it without looking it up, for a few more tokens.';
     return html`${only(change, () => [diffBlock(`Changes to ${name}`, change ?? ''), actions(button('Approve change', approve, { primary: true }))])}
-      ${only(definition.description && definition.description !== tool.summary, () => codeBlock('Description', definition.description, 'description'))}
+      ${only(definition.description, () => codeBlock('Description', definition.description, 'description'))}
       ${codeBlock('Signature', coloured(tool.signature))}
       <div class="policy">
         ${segments(`Policy for ${name}`, POLICIES, policy, (next) => this.change({ policy: next }))}
@@ -86,7 +86,7 @@ export class ToolItem extends View {
       >
         ${icon('chevron-right')}<strong class="clip" title=${tool.name}>${tool.name}</strong>
         <span class="line">${tags}</span>
-        <span class="below"><span class="clip muted">${tool.summary}</span></span>
+        <span class="below" ?hidden=${expanded}><span class="clip muted">${tool.summary}</span></span>
       </button>
       ${only(expanded !== undefined, () => html`<div class="tool-body stack" role="group" aria-label=${tool.name} ?hidden=${!expanded}>${this.body(tool)}</div>`)}`;
   }

@@ -25,6 +25,7 @@ export function ago(time: string): string {
 /** The time of day, or the date for another day. */
 export function when(time: string): string {
   const date = new Date(time);
+  if (Number.isNaN(date.getTime())) return time;
   return (date.toDateString() === new Date().toDateString() ? clock : calendar).format(date);
 }
 

@@ -40,11 +40,9 @@ export function avatar(name: string, mark: unknown = nothing): TemplateResult {
 export function callout(tone: Tone, title: string, text?: unknown, ...buttons: unknown[]): TemplateResult {
   return html`<div class="callout ${tone}" role=${tone === 'error' ? 'alert' : 'status'}>
     ${toneIcon(tone)}
-    <div class="stack tight">
-      <strong>${title}</strong>
-      ${only(text, () => html`<div class="prose">${text}</div>`)}
-      ${only(buttons.length, () => actions(...buttons))}
-    </div>
+    <strong>${title}</strong>
+    ${only(text, () => html`<div class="prose">${text}</div>`)}
+    ${only(buttons.length, () => actions(...buttons))}
   </div>`;
 }
 
