@@ -61,11 +61,12 @@ function manyCallLines(calls: CallRecord[], short: (text: string, length: number
   });
 }
 
-function callLines(calls: CallRecord[], session: Session): string[] {
+/** `reported` is the call whose error has been given in full already. */
+function callLines(calls: CallRecord[], session: Session, reported?: number): string[] {
   if (calls.length === 0) return ['No tool was called.'];
   const short = (content: string, length: number): string => clip(oneLine(session.mask(content)), length);
   const line = (call: CallRecord): string =>
-    `- ${nameOf(call)} ${short(call.args, 120)} ${STATES[call.state]}${call.reply && `: ${short(call.reply, 160)}`}`;
+    `- ${nameOf(call)} ${short(call.args, 120)} ${STATES[call.state]}${call.reply && call.id !== reported ? `: ${short(call.reply, 160)}` : ''}`;
   return [
     'Calls that already ran (do not repeat their side effects):',
     ...(calls.length <= LISTED_CALLS ? calls.map(line) : manyCallLines(calls, short)),
@@ -85,8 +86,8 @@ function failureText(
     ...[failure, ...others].slice(0, MAX_FAULTS).flatMap((fault) => faultLines(fault, source)),
     ...helpLines(failure, calls, session),
     ...(logs.length > 0 ? ['Logs:', shownLog] : []),
-    ...callLines(calls, session),
-  ].join('\n');
+    ...callLines(calls, session, failure.request),
+].join('\n');
 }
 
 /** The value and the logs are separate blocks, so that the value can be parsed as it is. */

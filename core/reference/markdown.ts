@@ -1,11 +1,10 @@
 import type { Tool } from '../protocol/mcp';
-import { isObject, type JsonObject } from '../system/json';
-import { renderParameters, renderType } from '../tools/render/compact';
-import { readSchema, type ReadOptions } from '../tools/render/read';
+import { readSchema } from '../tools/render/read';
 import { referenceName } from '../tools/render/references';
-import { commentOf } from '../tools/render/shape';
+import { commentOf, type Shape } from '../tools/render/shape';
 import { summaryOf } from '../tools/render/signature';
-import { linesOf, oneLine } from '../tools/render/text';
+import { printComposite } from '../tools/render/syntax';
+import { clip, linesOf, oneLine, propertyKey } from '../tools/render/text';
 
 /** One server in a reference. Its strings are plain text, except where a comment says otherwise. */
 export interface ServerSection {
@@ -19,7 +18,7 @@ export interface ServerSection {
 }
 
 const TYPE_LENGTH = 240;
-const OPENED_REFERENCES = 2;
+const OPENED_REFERENCES = 4;
 const HINTS = {
   readOnlyHint: 'read-only',
   destructiveHint: 'destructive',
@@ -53,27 +52,30 @@ function paragraph(text: unknown): string {
 }
 
 /** Opens the first references that it meets and names the rest, since an API's types can reach its whole document. */
-function shallow(root: unknown): ReadOptions {
+function shapeOf(schema: unknown): Shape {
   const opened = new Set<string>();
   const keep = (reference: string): string | undefined => {
     if (opened.size < OPENED_REFERENCES) opened.add(reference);
     return opened.has(reference) ? undefined : referenceName(reference) || 'Self';
   };
-  return { root, keep };
+  return readSchema(schema, { keep }).shape;
 }
 
-function parametersOf(input: JsonObject = {}): string {
-  const properties = Object.entries(isObject(input.properties) ? input.properties : {});
-  if (properties.length === 0) {
-    const { text } = renderParameters(input, { maxLength: TYPE_LENGTH * 4 });
-    return text === '()' ? 'No parameters.' : `Parameters: ${markdownCode(text)}`;
-  }
-  const required: unknown[] = Array.isArray(input.required) ? input.required : [];
-  const rows = properties.map(([name, schema]) => {
-    const options = shallow(input);
-    const type = renderType(schema, { ...options, maxLength: TYPE_LENGTH }).text;
-    const comment = markdownText(commentOf(readSchema(schema, options).shape));
-    return `| ${cellCode(name)} | ${cellCode(type)} | ${required.includes(name) ? 'yes' : 'no'} | ${comment} |`;
+/** A type for a table cell: objects are opened `depth` levels. */
+function outline(shape: Shape, depth: number): string {
+  if (shape.kind !== 'object') return printComposite(shape, (inner) => outline(inner, depth));
+  if (depth === 0 || shape.fields.length === 0) return 'object';
+  const fields = shape.fields.map((field) => `${propertyKey(field.name)}${field.required ? '' : '?'}: ${outline(field.shape, depth - 1)}`);
+  return `{${fields.join(', ')}}`;
+}
+
+function parametersOf(input: unknown): string {
+  const shape = shapeOf(input);
+  if (shape.kind !== 'object' && shape.kind !== 'atom') return `Parameters: ${markdownCode(clip(outline(shape, 1), TYPE_LENGTH * 4))}`;
+  if (shape.kind !== 'object' || shape.fields.length === 0) return 'No parameters.';
+  const rows = shape.fields.map(({ name, required, shape: type }) => {
+    const cells = [cellCode(name), cellCode(clip(outline(type, 1), TYPE_LENGTH)), required ? 'yes' : 'no', markdownText(commentOf(type))];
+    return `| ${cells.join(' | ')} |`;
   });
   return ['| Parameter | Type | Required | Description |', '| --- | --- | --- | --- |', ...rows].join('\n');
 }
@@ -83,7 +85,7 @@ function toolParagraphs(tool: Tool, details: string[]): string[] {
   const hints = Object.entries(HINTS).flatMap(([key, word]) =>
     typeof annotations?.[key] === 'boolean' ? [annotations[key] ? word : `not ${word}`] : [],
   );
-  const returned = output && renderType(output, { ...shallow(output), maxLength: TYPE_LENGTH * 2 }).text;
+  const returned = output && clip(outline(shapeOf(output), 2), TYPE_LENGTH * 2);
   return [
     paragraph(tool.description || tool.title),
     ...details,

@@ -8,13 +8,13 @@ import { hashOf } from '../../system/hash';
 import { messageOf, Problem } from '../../system/problem';
 import { clip, oneLine } from '../../tools/render/text';
 import { fileNamesFor, identifiersFor } from '../identifiers';
-import { apiOf, byName } from './api';
+import { byName } from './api';
 import { changesBetween } from './changes';
 import { applyChanges, planChanges } from './folder';
-import { gapWarning } from './gaps';
 import { MANIFEST, rememberFolder, withinProject } from './location';
-import { manifestText, pathsOf, readManifest, recorder, type ServerRecord } from './manifest';
-import { indexFiles, serverFiles } from './sources';
+import { manifestText, pathsOf, readManifest, type ServerRecord } from './manifest';
+import { render } from './render';
+import { indexFiles } from './sources';
 
 const TURN_MS = 10;
 
@@ -102,18 +102,10 @@ async function generateLocked(
       continue;
     }
     options.progress?.(`Generating ${server.name}`);
-    const api = apiOf(server, listing.tools, folders.get(server.name) ?? '');
-    const { record, add } = recorder(api);
-    records.push(record);
-    for (const tool of api.tools) {
-      add(tool);
-      warnings.push(...gapWarning(server.name, tool.tool));
-      await pause();
-    }
-    for (const [path, text] of serverFiles(api)) {
-      files.set(path, (files.get(path) ?? '') + text);
-      await pause();
-    }
+    const rendered = await render(server, listing, folders.get(server.name) ?? '', pause);
+    records.push(rendered.record);
+    warnings.push(...rendered.warnings);
+    for (const [path, text] of rendered.files) files.set(path, text);
   }
   records.sort(byName);
   const indexes = indexFiles(records, identifiersFor(names));
