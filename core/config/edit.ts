@@ -1,5 +1,5 @@
 /** Locked, atomic edits of servers.json that keep every byte outside the change. */
-import { parseExact } from '../system/exact-json';
+import { parseExact, stringifyExact } from '../system/exact-json';
 import { updateFile } from '../system/files';
 import type { Home } from '../system/home';
 import { isObject, type JsonObject } from '../system/json';
@@ -14,13 +14,18 @@ import { checkEntry, nameFault } from './validate';
 
 /** The text of a config file, and the edits that can be made to it. */
 export class ConfigText {
+  #parsed?: { text: string; data: unknown };
+
   constructor(
     public text: string,
     private readonly file: string,
   ) {}
 
+  /** Shared between calls: do not change it. */
   get data(): unknown {
-    return parseJsonc(this.text, this.file, parseExact);
+    const { text } = this;
+    if (this.#parsed?.text !== text) this.#parsed = { text, data: parseJsonc(text, this.file, parseExact) };
+    return this.#parsed.data;
   }
 
   has(name: string): boolean {
@@ -38,9 +43,10 @@ export class ConfigText {
     throw new Problem('unknown-server', `${this.file} has no server "${name}". ${hint}`);
   }
 
+  /** A copy, free to change. */
   entry(name: string): JsonObject {
     const raw = valueAt(this.data, this.pathOf(name));
-    return isObject(raw) ? raw : {};
+    return isObject(raw) ? (parseExact(stringifyExact(raw)) as JsonObject) : {};
   }
 
   inSeconds(name: string): boolean {
