@@ -8,9 +8,11 @@ import { expect, onTestFinished, test } from 'vitest';
 import { referenceServer, textOf } from '../support/test';
 import { machine, TOKEN } from './machine';
 
-/** A remote server that wants our token. */
+/** A remote server that wants our token, or a sign-in at `?private`. */
 async function remoteServer() {
   const http = createServer((request, response) => {
+    if (!request.url.endsWith('/mcp'))
+      return void response.writeHead(401, { 'WWW-Authenticate': 'Bearer' }).end();
     if (request.headers.authorization !== `Bearer ${TOKEN}`) return void response.writeHead(500).end();
     const server = new McpServer({ name: 'remote', version: '1' });
     server.registerTool('hello', {}, () => ({ content: [] }));
@@ -72,6 +74,17 @@ test('a remote server moves only when it has answered', async () => {
     good: { url, headers: { Authorization: 'Bearer ${secret:good.Authorization}' }, clients: ['cursor'] },
   });
   expect(Object.keys(data('cursor').mcpServers)).toEqual(['bad', 'meta-mcp']);
+});
+
+test('one that needs a sign-in is copied for that, once, and taken out again by disconnect', async () => {
+  const { box, put, ours, data, disconnect } = machine();
+  const url = `${await remoteServer()}?private`;
+  put('cursor', { mcpServers: { crm: { url } } });
+  const { stayed } = await box.json(['connect', 'cursor', '--import', '--yes']);
+  expect(stayed[0].reason).toContain('login crm');
+  expect((await box.json(['connect', 'cursor', '--import', '--yes'])).files).toEqual([]);
+  expect([ours().crm.url, data('cursor').mcpServers.crm]).toEqual([url, { url }]);
+  expect([(await disconnect('cursor')).moved, ours()]).toEqual([[], {}]);
 });
 
 test('doctor passes a sound setup, and says how to mend a broken one', async () => {

@@ -49,6 +49,24 @@ x = true
   );
 });
 
+test('entries that all had comments return in order, and bring no trailing comma', async () => {
+  const { put, connect, disconnect, text } = machine();
+  const original = `{
+  "theme": "One",
+  "mcpServers": {
+    // First
+    "a": { "command": "a" },
+    // Second
+    "b": { "command": "b" }
+  }
+}`;
+  put('gemini', original);
+  await connect('gemini');
+  put('gemini', text('gemini').replace('One', 'Two'));
+  await disconnect('gemini');
+  expect(text('gemini')).toBe(original.replace('One', 'Two'));
+});
+
 test('servers added between and after two runs all come back', async () => {
   const { put, connect, disconnect, data, ours } = machine();
   const add = (name) =>

@@ -98,6 +98,7 @@ const toml = fc
     ),
   );
 
+const hasTrailingComma = (content) => /,\s*}/.test(content.replace(/\/[/*] note.*?(\*\/|$)/gm, ''));
 const notesIn = (content) => content.split('note').length;
 
 test.for([
@@ -120,6 +121,7 @@ test.for([
         if (edited) put(id, read(id).replace('"one"', '"two"'));
         await disconnect(id);
         expect(withoutEmpty(data(id))).toEqual(withoutEmpty({ ...before, marker: edited ? 'two' : 'one' }));
+        expect(hasTrailingComma(read(id)) && !hasTrailingComma(original)).toBe(false);
         expect(notesIn(read(id))).toBe(notesIn(original));
         expect([edited || read(id) === original, ours(), secrets()]).toEqual([true, {}, {}]);
       }),

@@ -102,7 +102,7 @@ class Connector {
         if (changes.length === 0 && !changesOurs) return;
         const ledger = operation.ledgerOf(client.id, file);
         const backup = await operation.backUp(client.id, file, text);
-        const changed = changes.map(({ path }) => path);
+        const changed = [...new Map(changes.map(({ path }) => [JSON.stringify(path), path])).values()];
         const step = {
           configFile: context.home.configFile,
           backup,
@@ -116,7 +116,7 @@ class Connector {
     );
     const paths = plan.changes.map(({ path }) => path);
     const done = (): void => this.#tell(client, file, sorted, plan, importing);
-    return { text: plan.text, before: data, after: applyChanges(data, plan.changes), paths, done };
+    return { text: plan.text, before: data, after: applyChanges({}, plan.changes), paths, done };
   }
 
   #plan(
@@ -134,7 +134,11 @@ class Connector {
     const importer = new Importer(ours, client, !!this.options.everywhere, earlier);
     const moves = [...sorted.moving, ...sorted.signingIn].map((server) => importer.add(server));
     const removals = sorted.moving.map(({ path }): Change => ({ path, value: undefined }));
-    const changes = [...removals, ...this.#gatewayChanges(client, file, applyChanges(data, removals), ours)];
+    const userWide = removals.filter(({ path }) => path[0] === client.key);
+    const changes = [
+      ...removals,
+      ...this.#gatewayChanges(client, file, applyChanges(data, userWide), ours),
+    ];
     const edited = changes.length > 0 ? editDocument(text ?? '', changes, file) : text;
     return { moves, changes, text: edited, changesOurs: ours.config.text !== before, notes: importer.notes };
   }

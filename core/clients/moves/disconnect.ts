@@ -4,17 +4,17 @@ import type { LocalContext } from '../../control/area';
 import type { ChangeReport } from '../../control/contract/clients';
 import { messageOf } from '../../system/problem';
 import type { Client } from '../client';
-import { editDocument, parseDocument } from '../documents/document';
+import { editDocument } from '../documents/document';
 import { candidateFiles, fileOf } from '../places';
 import { sharedWith } from '../reach';
 import { gatewaysIn } from '../servers';
 import { clientNamed } from '../table';
-import { same, unique } from '../values';
+import { unique } from '../values';
 import { removeFolders } from './client-file';
 import type { Ledger } from './ledger';
 import { Operation, type Rewrite } from './operation';
 import { release } from './release';
-import { undoStep, type Returned } from './undo';
+import { undoStep, versionOf, type Returned } from './undo';
 
 /** The files that were connected in this environment, else the one that it reads now, else any that were connected. */
 function filesOf(client: Client, operation: Operation, context: LocalContext): string[] {
@@ -32,30 +32,30 @@ function undoAll(
   context: LocalContext,
 ): Omit<Rewrite, 'done'> & { returned: Returned[]; notes: string[] } {
   const { file, steps } = ledger;
-  const before = parseDocument(text, file);
+  let version = versionOf(text, file);
+  const before = version.data;
   const returned: Returned[] = [];
   const notes: string[] = [];
-  let undone = text;
   for (const step of steps.toReversed()) {
-    const result = undoStep(context.home, client, file, undone, step);
-    undone = result.text;
+    const result = undoStep(context.home, client, file, version, step);
+    version = result.undone;
     returned.push(...result.returned);
     if (result.lostBackup)
       notes.push(`The backup ${result.lostBackup} is gone, so what it held cannot be put back.`);
   }
-  const after = undone === text ? before : parseDocument(undone, file);
-  const paths = steps.flatMap(({ changed }) => changed);
-  const remaining = sharedWith(client, after, file, context) ? [] : gatewaysIn(client, after, file, context);
-  if (steps.length > 0 || remaining.length === 0) {
-    if (remaining.length > 0)
-      notes.push(
-        `${file} has an entry for the gateway that connect did not write. Disconnect again to remove it.`,
-      );
-    return { text: undone, before, after, paths, returned, notes };
+  const { data } = version;
+  const byHand = sharedWith(client, data, file, context) ? [] : gatewaysIn(client, data, file, context);
+  if (steps.length === 0 && byHand.length > 0) {
+    const changes = byHand.map(({ path }) => ({ path, value: undefined }));
+    const paths = byHand.map(({ path }) => path);
+    return { text: editDocument(text ?? '', changes, file), before, after: {}, paths, returned, notes };
   }
-  const changes = remaining.map(({ path }) => ({ path, value: undefined }));
-  const without = editDocument(undone ?? '', changes, file);
-  return { text: without, before, after: {}, paths: changes.map(({ path }) => path), returned, notes };
+  if (byHand.length > 0)
+    notes.push(
+      `${file} has an entry for the gateway that connect did not write. Disconnect again to remove it.`,
+    );
+  const paths = steps.flatMap(({ changed }) => changed);
+  return { text: version.text, before, after: data, paths, returned, notes };
 }
 
 async function disconnectFile(
@@ -77,8 +77,10 @@ async function disconnectFile(
         ...undone.notes,
         ...(undone.text === text ? [] : (client.notes?.(file, false) ?? [])),
       );
-      for (const { move, back } of returned.toReversed())
-        if (back && undone.paths.some((path) => same(path, move.path)))
+      // A server that was only copied, for signing in, never left.
+      const left = new Set(undone.paths.map((path) => JSON.stringify(path)));
+      for (const { move, back } of returned)
+        if (back && left.has(JSON.stringify(move.path)))
           operation.moved.push({ client: client.id, name: move.as, as: move.name });
     };
     return { ...undone, done };

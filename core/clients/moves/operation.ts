@@ -26,7 +26,7 @@ export interface Ours {
 /** What a client's file is to become; without `text`, it is deleted. */
 export interface Rewrite {
   text: string | undefined;
-  /** The file's data before and after, and the paths at which they may differ. */
+  /** The paths that may change, and data that has the values at them before and after. */
   before: unknown;
   after: unknown;
   paths: Path[];

@@ -33,11 +33,10 @@ function releaseEntry(
   const { client, others, inUse } = situation;
   if (!returned.every(({ back }) => back))
     return `${name} stays in servers.json, because it could not be put back.`;
-  if (
-    !config.has(name) ||
-    movesIn(others.filter((ledger) => ledger.client === client)).some(({ as }) => as === name)
-  )
-    return undefined;
+  const otherProfiles = others.filter((ledger) => ledger.client === client);
+  if (movesIn(otherProfiles).some(({ as }) => as === name)) return undefined;
+  if (!config.has(name))
+    return `${name} is no longer in servers.json. It went back as it was before it moved.`;
   const raw = config.entry(name);
   const moves = returned.map(({ move }) => move);
   const imported = moves.some((move) => move.imported);
@@ -70,16 +69,10 @@ export async function release(
     const returned = all.filter((one) => one.configFile === configFile);
     const others = elsewhere.filter(({ steps }) => steps.some((step) => step.configFile === configFile));
     const inUse = [...others.map((other) => other.client), editor].some((id) => id && !leaving.includes(id));
+    const names = unique(returned.map(({ move }) => move.as));
+    const named = (name: string): Returned[] => returned.filter(({ move }) => move.as === name);
     const notes = await operation.editOurs(configFile, (ours) =>
-      unique(returned.map(({ move }) => move.as)).flatMap(
-        (name) =>
-          releaseEntry(
-            name,
-            returned.filter(({ move }) => move.as === name),
-            ours,
-            { client, others, inUse },
-          ) ?? [],
-      ),
+      names.flatMap((name) => releaseEntry(name, named(name), ours, { client, others, inUse }) ?? []),
     );
     operation.notes.push(...notes);
     // In a second step, so that a crash never leaves an entry without its secret.
@@ -88,9 +81,9 @@ export async function release(
         ...secretsUsedBy(config.data ?? ''),
         ...movesIn(elsewhere).flatMap((move) => move.secrets),
       ];
-      for (const { move, back } of returned)
-        for (const secret of back && move.imported ? move.secrets : [])
-          if (!needed.includes(secret) && hasValue(returned, secrets.get(secret))) secrets.delete(secret);
+      for (const one of returned)
+        for (const secret of one.back && one.move.imported ? one.move.secrets : [])
+          if (!needed.includes(secret) && hasValue([one], secrets.get(secret))) secrets.delete(secret);
     });
   }
 }
