@@ -10,7 +10,7 @@ import { messageOf } from '../system/problem';
 import { builtInRecords } from './built-in/records';
 import { Form } from './form';
 import { packageKey, packageOf } from './package-of';
-import type { CatalogRecord } from './record';
+import { type CatalogRecord, plain } from './record';
 import { entryFor } from './record-entry';
 import { readSource, sourcesOf } from './sources';
 
@@ -82,6 +82,15 @@ function relevance(offer: Offer, words: string[]): number {
   return 1 + words.filter((word) => name.includes(word)).length + Number(exact);
 }
 
+/** A registry verifies the namespace of an id. Without one, whoever owns the package or the address. */
+function publisherOf({ id, packages: [pack], remotes: [remote] }: Offer): string | undefined {
+  if (id.includes('/')) return id.slice(0, id.indexOf('/'));
+  if (!pack) return remote && URL.canParse(remote.url) ? new URL(remote.url).host : undefined;
+  const { identifier, registryType } = pack;
+  const owner = identifier.slice(0, Math.max(identifier.lastIndexOf('/'), 0));
+  return plain(owner || `${identifier} on ${registryType === 'pypi' ? 'PyPI' : registryType}`, 100);
+}
+
 function itemOf(offer: Offer, installed: Map<string | undefined, string>): CatalogItem {
   const { id, title, description, source, version, homepage, stars } = offer;
   let unavailable: string | undefined;
@@ -90,7 +99,7 @@ function itemOf(offer: Offer, installed: Map<string | undefined, string>): Catal
   } catch (error) {
     unavailable = messageOf(error);
   }
-  const publisher = id.includes('/') ? id.slice(0, id.indexOf('/')) : undefined;
+  const publisher = publisherOf(offer);
   const installedAs = packagesOf(offer)
     .map((key) => installed.get(key))
     .find(Boolean);

@@ -213,3 +213,14 @@ test.each([
   const known = findKnown(entry);
   expect(known && `${known.name} ${known.share}`).toBe(expected);
 });
+
+test('every built-in server names its publisher', async () => {
+  const { items } = await workbench().call('catalog.search', { offline: true });
+  expect(Object.fromEntries(items.map(({ id, publisher }) => [id, publisher]))).toMatchObject({
+    'brave-search': '@brave',
+    git: 'mcp-server-git on PyPI',
+    'github-local': 'ghcr.io/github',
+    linear: 'mcp.linear.app',
+  });
+  expect(items.filter(({ publisher }) => !publisher)).toEqual([]);
+});
