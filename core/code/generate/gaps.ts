@@ -26,7 +26,8 @@ function gapsIn(root: unknown, side: string): string[] {
       if (!Object.hasOwn(fields, String(name)))
         gaps.push(`${path}.${String(name)} is required but not described`);
     queue.push([`${path}[]`, items]);
-    for (const branch of [schema.anyOf, schema.oneOf, schema.allOf].flat()) queue.push([path, branch]);
+    for (const branches of [schema.anyOf, schema.oneOf, schema.allOf])
+if (Array.isArray(branches)) for (const branch of branches) queue.push([path, branch]);
   }
   return gaps;
 }

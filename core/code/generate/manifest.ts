@@ -66,6 +66,9 @@ export function manifestText(servers: ServerRecord[]): string {
   return `{"version":${VERSION},"servers":[${servers.map(serverText).join()}\n]}\n`;
 }
 
+// The order of keys shows in generated files, so it counts here too.
+const digestOf = (value: unknown): string => hashOf(JSON.stringify(value)).slice(0, 12);
+
 const withoutWording = (schema: unknown): unknown =>
   JSON.parse(
     JSON.stringify(schema, (key, value: unknown) =>
@@ -88,7 +91,7 @@ export function recorder({ name, folder, description }: ServerApi): {
     const known = digests.get(text);
     if (known) return known;
     const bare = withoutWording(definition);
-    const digest = hashOf(bare).slice(0, 12);
+    const digest = digestOf(bare);
     digests.set(text, digest);
     record.definitions[digest] = bare;
     return digest;
@@ -107,7 +110,7 @@ export function recorder({ name, folder, description }: ServerApi): {
       withoutDefinitions(tool.inputSchema),
       withoutDefinitions(tool.outputSchema),
     ];
-    const digest = hashOf(wording).slice(0, 12);
+    const digest = digestOf(wording);
     record.tools.push({
       name: tool.name,
       file,
