@@ -1,8 +1,8 @@
 // The only module that knows the toolkit, which is archived: replacing it means changing this file alone.
-// Text fields are native, because a hint cannot describe an input inside the toolkit's shadow root.
+// Text fields are native, because a hint cannot describe an input inside the toolkit's shadow root;
+// badges and spinners too, because the toolkit's set inline styles, which the page's policy forbids.
 import {
   provideVSCodeDesignSystem,
-  vsCodeBadge,
   vsCodeButton,
   vsCodeCheckbox,
   type Checkbox,
@@ -10,7 +10,7 @@ import {
 import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 
-provideVSCodeDesignSystem().register(vsCodeBadge(), vsCodeButton(), vsCodeCheckbox());
+provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeCheckbox());
 
 export interface ButtonOptions {
   primary?: boolean;
@@ -56,8 +56,4 @@ export function checkbox(
     if (box.checked !== checked) change(box.checked);
   };
   return html`<vscode-checkbox @change=${changed} .checked=${live(checked)}>${label}</vscode-checkbox>`;
-}
-
-export function badge(count: number): TemplateResult {
-  return html`<vscode-badge>${count}</vscode-badge>`;
 }

@@ -10,6 +10,9 @@ export interface PageAssets {
   connectSource?: string;
 }
 
+/** The hash of no text: the toolkit adds an empty style element to find out whether `:focus-visible` works. */
+const EMPTY_STYLE = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='";
+
 const attribute = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('"', '&quot;');
 
 /** Images and audio are `data:` only, so text from a server can never make the page fetch anything. */
@@ -17,7 +20,7 @@ export function panelPolicy({ nonce, cspSource, connectSource = "'none'" }: Page
   return [
     "default-src 'none'",
     `script-src 'nonce-${nonce}'`,
-    `style-src ${cspSource}`,
+    `style-src ${cspSource} ${EMPTY_STYLE}`,
     `font-src ${cspSource}`,
     'img-src data:',
     'media-src data:',

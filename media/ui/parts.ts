@@ -1,5 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit';
-import { badge, button } from '../toolkit';
+import { button } from '../toolkit';
 
 export type Tone = 'info' | 'ok' | 'warning' | 'error';
 
@@ -90,7 +90,7 @@ export function section(
   return html`<section class="section">
     <header>
       <h2>${title}</h2>
-      ${extra.count ? badge(extra.count) : nothing}
+      ${extra.count ? tag(String(extra.count)) : nothing}
       <span class="tools">${extra.tools}</span>
     </header>
     ${body}
