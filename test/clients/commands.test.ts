@@ -90,7 +90,7 @@ test('one that needs a sign-in is copied for that, once, and taken out again by 
 test('doctor passes a sound setup, and says how to mend a broken one', async () => {
   const { box, connect, put } = machine();
   const memory = referenceServer('memory');
-  box.configure({ memory });
+  box.configure({ memory, elsewhere: { ...memory, projects: [box.dir], clients: ['zed'] } });
   await connect(['codex', 'cline']);
   expect((await box.json(['doctor'])).filter(({ level }) => level !== 'ok')).toEqual([]);
 

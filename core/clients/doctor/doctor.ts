@@ -113,7 +113,10 @@ export async function diagnose(context: LocalContext): Promise<Finding[]> {
   const config = loadConfig(context.home.configFile);
   const checks = [
     () => checkRuntime(context),
-    ...[...config.servers.values()].map((server) => () => checkServer(server, context)),
+    ...[...config.servers.values()].map(
+      (server) => async () =>
+        (await checkServer(server, context)).map((finding) => ({ ...finding, server: server.name })),
+    ),
     ...CLIENTS.map((client) => () => checkClient(client, config, context)),
   ];
   const found: Finding[][] = [];

@@ -135,10 +135,7 @@ class Connector {
     const moves = [...sorted.moving, ...sorted.signingIn].map((server) => importer.add(server));
     const removals = sorted.moving.map(({ path }): Change => ({ path, value: undefined }));
     const userWide = removals.filter(({ path }) => path[0] === client.key);
-    const changes = [
-      ...removals,
-      ...this.#gatewayChanges(client, file, applyChanges(data, userWide), ours),
-    ];
+    const changes = [...removals, ...this.#gatewayChanges(client, file, applyChanges(data, userWide), ours)];
     const edited = changes.length > 0 ? editDocument(text ?? '', changes, file) : text;
     return { moves, changes, text: edited, changesOurs: ours.config.text !== before, notes: importer.notes };
   }
@@ -217,7 +214,7 @@ export async function connectClients(options: ConnectOptions, context: LocalCont
     await operation.editOurs(context.home.configFile, ({ config }) =>
       config.set(['settings', 'approval'], 'writes'),
     );
-    operation.notes.push('Reads run and writes ask, so your AI tools may safely always allow the gateway.');
+    operation.notes.push('Reads run and writes ask, so you can let your AI tools always allow call_tool.');
   }
   return operation.report();
 }

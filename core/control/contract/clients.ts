@@ -7,8 +7,6 @@ export interface ClientView {
   /** `editor` means connected through the running editor's API. */
   connected: 'no' | 'file' | 'editor';
   file: string;
-  /** Another tool's file, when it is that file's entry which reaches this tool. */
-  via?: string;
   /** `disconnect` has changes to undo, even if the gateway's entry is not in the file. */
   restorable?: boolean;
   problem?: string;
@@ -29,6 +27,8 @@ export interface ChangeReport {
 export interface Finding {
   level: 'ok' | 'warning' | 'error';
   subject: string;
+  /** Set when it is about one server. */
+  server?: string;
   message: string;
   fix?: string;
 }
