@@ -7,7 +7,8 @@ export class OutputLog implements vscode.Disposable {
   readonly #channel = vscode.window.createOutputChannel('Meta-MCP', 'log');
   readonly #follow = new Throttle(1000, () => this.#copyHubLog());
   readonly #unsubscribe: () => void;
-  #lastHubLine = '';
+  /** The end of what has been copied. One line would not do, because stack traces repeat. */
+  #copiedEnd = '';
 
   constructor(private readonly link: Link) {
     this.#unsubscribe = link.subscribe((topic) => {
@@ -33,7 +34,9 @@ export class OutputLog implements vscode.Disposable {
   async #copyHubLog(): Promise<void> {
     if (!(await this.link.connected())) return;
     const lines = await this.link.call('hub.logs', { lines: 200 });
-    this.write(...lines.slice(lines.lastIndexOf(this.#lastHubLine) + 1));
-    this.#lastHubLine = lines.at(-1) ?? '';
+    const text = lines.map((line) => `${line}\n`).join('');
+    const copied = this.#copiedEnd ? text.lastIndexOf(this.#copiedEnd) : -1;
+    this.#channel.append(copied < 0 ? text : text.slice(copied + this.#copiedEnd.length));
+    this.#copiedEnd = text.slice(-4000);
   }
 }

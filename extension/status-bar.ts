@@ -26,7 +26,7 @@ function lookOf(state: GatewayState): Look {
   const label = `MCP ${running}/${enabled.length}`;
   const lines = [
     `${running} of ${counted(enabled.length, 'server')} running.`,
-    ...troubles.slice(0, MAX_TROUBLE_LINES).map(({ message }) => message.split('\n', 1).join('')),
+    ...troubles.slice(0, MAX_TROUBLE_LINES).map(({ message }) => message),
   ];
   if (approvals.length > 0) {
     return { icon: 'bell-dot', label: `MCP: ${approvals.length} to approve`, lines, alert: 'warning' };

@@ -99,7 +99,7 @@ test('adds, breaks and repairs a server', async () => {
 
   await setArguments('demo', [join(box.home, 'missing.js')]);
   await panel.getByRole('alert').filter({ hasText: 'Cannot find module' }).waitFor();
-  await window.toast('demo failed').waitFor();
+  await window.toast('"demo" failed to start').waitFor();
   await window.statusItem.locator('.codicon-warning').waitFor();
 
   await setArguments('demo', args);
@@ -149,7 +149,7 @@ test('Generate MCP APIs writes typed functions into the project', async () => {
 test('the status bar shows a stop from outside, and starts the gateway again', async () => {
   await box.cli(['stop']);
   await window.statusItem.filter({ hasText: 'MCP off' }).click();
-  await window.pick('Start Gateway');
+  await window.pick(/Start Gateway/);
   await expect.poll(() => window.statusItem.textContent()).toMatch(/MCP \d\/3/);
 });
 
