@@ -3,6 +3,8 @@ export const MAX_TIMEOUT_MS = 3_600_000;
 export const MAX_SOURCE_LENGTH = 1_000_000;
 export const MEMORY_MB = 256;
 export const MAX_CALLS = 1000;
+/** Further calls wait, which also bounds the replies that a busy script leaves unread. */
+export const MAX_PARALLEL_CALLS = 100;
 export const MAX_TIMERS = 10_000;
 /** Characters in a returned value, and in the arguments of the calls in flight. */
 export const MAX_OUTPUT_LENGTH = 32_000_000;

@@ -87,7 +87,7 @@ function failureText(
     ...helpLines(failure, calls, session),
     ...(logs.length > 0 ? ['Logs:', shownLog] : []),
     ...callLines(calls, session, failure.request),
-].join('\n');
+  ].join('\n');
 }
 
 /** The value and the logs are separate blocks, so that the value can be parsed as it is. */

@@ -65,16 +65,24 @@ function shapeOf(schema: unknown): Shape {
 function outline(shape: Shape, depth: number): string {
   if (shape.kind !== 'object') return printComposite(shape, (inner) => outline(inner, depth));
   if (depth === 0 || shape.fields.length === 0) return 'object';
-  const fields = shape.fields.map((field) => `${propertyKey(field.name)}${field.required ? '' : '?'}: ${outline(field.shape, depth - 1)}`);
+  const fields = shape.fields.map(
+    (field) => `${propertyKey(field.name)}${field.required ? '' : '?'}: ${outline(field.shape, depth - 1)}`,
+  );
   return `{${fields.join(', ')}}`;
 }
 
 function parametersOf(input: unknown): string {
   const shape = shapeOf(input);
-  if (shape.kind !== 'object' && shape.kind !== 'atom') return `Parameters: ${markdownCode(clip(outline(shape, 1), TYPE_LENGTH * 4))}`;
+  if (shape.kind !== 'object' && shape.kind !== 'atom')
+    return `Parameters: ${markdownCode(clip(outline(shape, 1), TYPE_LENGTH * 4))}`;
   if (shape.kind !== 'object' || shape.fields.length === 0) return 'No parameters.';
   const rows = shape.fields.map(({ name, required, shape: type }) => {
-    const cells = [cellCode(name), cellCode(clip(outline(type, 1), TYPE_LENGTH)), required ? 'yes' : 'no', markdownText(commentOf(type))];
+    const cells = [
+      cellCode(name),
+      cellCode(clip(outline(type, 1), TYPE_LENGTH)),
+      required ? 'yes' : 'no',
+      markdownText(commentOf(type)),
+    ];
     return `| ${cells.join(' | ')} |`;
   });
   return ['| Parameter | Type | Required | Description |', '| --- | --- | --- | --- |', ...rows].join('\n');

@@ -207,6 +207,11 @@ describe('values', () => {
     const code =
       'globalThis.left = 1; return Promise.all(Array.from({ length: 20 }, () => tools.lab.gather({ count: 20 })))';
     expect(JSON.parse(await valueOf(code))).toHaveLength(20);
+    expect(
+      await valueOf(
+        'Promise.all(Array.from({ length: 250 }, () => tools.lab.gather({ count: 50 }))).then((all) => all.length)',
+      ),
+    ).toBe('250');
     expect(await valueOf('typeof left')).toBe('undefined');
   });
 });

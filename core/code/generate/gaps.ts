@@ -27,7 +27,7 @@ function gapsIn(root: unknown, side: string): string[] {
         gaps.push(`${path}.${String(name)} is required but not described`);
     queue.push([`${path}[]`, items]);
     for (const branches of [schema.anyOf, schema.oneOf, schema.allOf])
-if (Array.isArray(branches)) for (const branch of branches) queue.push([path, branch]);
+      if (Array.isArray(branches)) for (const branch of branches) queue.push([path, branch]);
   }
   return gaps;
 }

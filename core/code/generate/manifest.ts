@@ -82,7 +82,7 @@ const mapValues = (object: JsonObject, change: (value: unknown) => unknown): Jso
 /** Records the tools of one server. Definitions are stored once, since tools repeat them by the hundred. */
 export function recorder({ name, folder, description }: ServerApi): {
   record: ServerRecord;
-  add(api: ToolApi): void;
+  add(this: void, api: ToolApi): void;
 } {
   const record: ServerRecord = { name, folder, description, tools: [], definitions: {} };
   const digests = new Map<string, string>();

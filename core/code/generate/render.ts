@@ -15,7 +15,12 @@ interface Rendered {
 const recent = new LRUCache<Listing, Rendered>({ max: 200, ttl: 10 * 60_000, ttlAutopurge: true });
 
 /** All that is generated for one server. */
-export async function render(server: Server, listing: Listing, folder: string, pause: () => Promise<void>): Promise<Rendered> {
+export async function render(
+  server: Server,
+  listing: Listing,
+  folder: string,
+  pause: () => Promise<void>,
+): Promise<Rendered> {
   const api = apiOf(server, listing.tools, folder);
   const known = recent.get(listing);
   const same = (key: 'name' | 'folder' | 'description'): boolean => known?.record[key] === api[key];

@@ -1,6 +1,13 @@
 import { parentPort, receiveMessageOnPort } from 'node:worker_threads';
 import { MAY_BE_JSON } from '../../results/value';
-import { MAX_CALLS, MAX_LOG_ENTRIES, MAX_LOG_LENGTH, MAX_OUTPUT_LENGTH, MAX_TIMERS } from '../limits';
+import {
+  MAX_CALLS,
+  MAX_LOG_ENTRIES,
+  MAX_LOG_LENGTH,
+  MAX_OUTPUT_LENGTH,
+  MAX_PARALLEL_CALLS,
+  MAX_TIMERS,
+} from '../limits';
 import { failureOf, failureOfThrown } from './failures';
 import type { Host } from './guest/host';
 import { formatLocally } from './locale';
@@ -30,6 +37,7 @@ export function runJob({ source, port, flags }: Job, machine: Machine): Promise<
   const post = (message: FromWorker): void => port.postMessage(message);
   const timers = new Map<number, NodeJS.Timeout>();
   const inFlight = new Map<number, number>();
+  const unsent: FromWorker[] = [];
   const used = { calls: 0, arguments: 0, logEntries: 0, logLength: 0 };
   let outcome: Outcome | undefined;
 
@@ -39,6 +47,7 @@ export function runJob({ source, port, flags }: Job, machine: Machine): Promise<
   function deliver(id: number, reply: Reply): void {
     used.arguments -= inFlight.get(id) ?? 0;
     inFlight.delete(id);
+    for (const next of unsent.splice(0, 1)) post(next);
     if ('error' in reply) return machine.send('reject', id, reply.error, reply.code);
     const format = !MAY_BE_JSON.test(reply.text) ? 'text' : LONG_INTEGER.test(reply.text) ? 'exact' : 'json';
     machine.send('resolve', id, reply.text, format, reply.media);
@@ -68,7 +77,10 @@ export function runJob({ source, port, flags }: Job, machine: Machine): Promise<
             `The arguments of the calls in flight exceed the limit of ${MAX_OUTPUT_LENGTH} characters.`,
             stack,
           );
-        if (!outcome) post({ type: 'request', id, request: JSON.parse(json) as Request });
+        if (outcome) return;
+        const message: FromWorker = { type: 'request', id, request: JSON.parse(json) as Request };
+        if (inFlight.size > MAX_PARALLEL_CALLS) unsent.push(message);
+        else post(message);
       },
       names(server) {
         Atomics.store(flags, ANSWERED, 0);

@@ -23,7 +23,7 @@ export function installConsole(host: Host, values: Values): void {
     group: log,
     dir: (value: unknown) => log(value),
     table: (value: unknown) => log(value),
-    assert: (holds: unknown, ...args: unknown[]) => void (holds || log('Assertion failed', ...args)),
+    assert: (holds: unknown, ...args: unknown[]) => (holds ? undefined : log('Assertion failed', ...args)),
     groupEnd: ignore,
     time: ignore,
     timeEnd: ignore,

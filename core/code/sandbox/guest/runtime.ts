@@ -28,7 +28,9 @@ export function installRuntime(host: Host, values: Values): Runtime {
       host.setTimer(lastId, delay);
       return lastId;
     };
-  const clear = (id: number): void => void (timers.delete(id) && host.clearTimer(id));
+  const clear = (id: number): void => {
+    if (timers.delete(id)) host.clearTimer(id);
+  };
   const setTimeout = timer(false);
   Object.assign(globalThis, {
     setTimeout,
@@ -93,8 +95,10 @@ export function installRuntime(host: Host, values: Values): Runtime {
       else timers.delete(id);
       due?.run();
     },
-    rejected: (promise, reason, handled) =>
-      void (handled ? unhandled.delete(promise) : unhandled.set(promise, reason)),
+    rejected(promise, reason, handled) {
+      if (handled) unhandled.delete(promise);
+      else unhandled.set(promise, reason);
+    },
     settle() {
       if (returned?.isDone()) {
         returned.proceed();
