@@ -66,7 +66,7 @@ const waits = new WeakMap<Server, Promise<unknown>>();
 function waitBriefly(server: Server): Promise<unknown> {
   let wait = waits.get(server);
   if (!wait) {
-    wait = Promise.race([server.indexed().catch(() => {}), delay(INDEX_WAIT, undefined, { ref: false })]);
+    wait = Promise.race([server.indexed(true).catch(() => {}), delay(INDEX_WAIT, undefined, { ref: false })]);
     waits.set(server, wait);
   }
   return wait;

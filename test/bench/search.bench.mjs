@@ -1,0 +1,175 @@
+/** How often search finds the right tool, what each signal adds, what it costs in tokens, and how it scales. */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import { build } from 'esbuild';
+import { countTokens } from 'gpt-tokenizer';
+import { sessionOf } from '../gateway/discovery/fixtures/session.mjs';
+import { root } from '../support/sandbox.mjs';
+import { givenServers, givenSets, otherSet } from './search-sets.mjs';
+
+const sources = ['search-tools', 'get-server-tools', 'list-servers'].map(
+  (name) => `gateway/discovery/${name}`,
+);
+const scratch = mkdtempSync(join(tmpdir(), 'mm-'));
+await build({
+  stdin: {
+    contents: [...sources, 'tools/search/weights']
+      .map((name) => `export * from './core/${name}';`)
+      .join('\n'),
+    resolveDir: root,
+  },
+  outfile: join(scratch, 'core.cjs'),
+  bundle: true,
+  platform: 'node',
+  mainFields: ['module', 'main'],
+  define: { DIST_DIR: '__dirname', VERSION: '"0"' },
+});
+const { searchTools, getServerTools, listServers, WEIGHTS } = createRequire(import.meta.url)(
+  join(scratch, 'core.cjs'),
+);
+rmSync(scratch, { recursive: true });
+
+function table(title, head, rows) {
+  const lines = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  console.log(`\n### ${title}\n\n${lines.join('\n')}`);
+}
+
+const placeIn = (hits, right) => hits.findIndex(({ server, name }) => right.includes(`${server}/${name}`));
+
+/** The percentage of queries with a right tool first, in five and in the reply. */
+async function quality({ servers, queries }, more) {
+  const session = sessionOf(servers, more);
+  const places = [];
+  for (const { query, right } of queries)
+    places.push(placeIn((await searchTools(session, { query })).hits, right));
+  const within = (count) => places.filter((place) => place >= 0 && place < count).length;
+  return [1, 5, 15].map((count) => Math.round((100 * within(count)) / places.length)).join(' / ');
+}
+
+/** After a hit without a signature the model asks for that tool; after a miss it first lists servers and tools. */
+async function meanTokens({ servers, queries }) {
+  const session = sessionOf(servers);
+  const replies = [];
+  for (const { query, right } of queries) {
+    const { hits, text } = await searchTools(session, { query });
+    replies.push(text);
+    const hit = hits[placeIn(hits, right)];
+    const [server_name, tool] = hit ? [hit.server, hit.name] : right[0].split('/');
+    const signature = text.split('\n').find((line) => line.startsWith(`${server_name}/${tool}(`));
+    if (signature && !signature.split(') - ')[0].includes('…')) continue;
+    if (!hit)
+      replies.push(
+        await listServers(session, {}),
+        await getServerTools(session, { server_name, summary_only: true }),
+      );
+    replies.push(await getServerTools(session, { server_name, tools: [tool] }));
+  }
+  return Math.round(replies.reduce((sum, text) => sum + countTokens(text), 0) / queries.length);
+}
+
+const NO_SIGNAL = {
+  'Vocabulary of things': { synonym: 0, suggestion: 0 },
+  'Vocabulary of verbs': { otherVerb: 0 },
+  Intent: { oppositeIntent: 1, otherIntent: 1 },
+  'Which server is meant': { serverName: 0, serverDescription: 0, serverInstructions: 0, serverTopic: 0 },
+  "Setting aside the query's values": { value: 1, valueKind: 0, aside: 1 },
+  'Coverage of the name': { coverage: 0 },
+  'One or many': { number: 0 },
+  Typos: { typo: 0 },
+  Variety: { variety: 1 },
+};
+NO_SIGNAL['All of these'] = Object.assign({}, ...Object.values(NO_SIGNAL));
+
+/** A user who has called the right tool for every other query, and so tools that rival the rest. */
+function historyOf({ queries }) {
+  const called = new Set(queries.filter((_, at) => at % 2).map(({ right }) => right[0]));
+  return { callCount: (server, tool) => (called.has(`${server}/${tool}`) ? 5 : 0) };
+}
+
+async function ablation(sets) {
+  const row = async (label, more = () => ({})) => {
+    const cells = [label];
+    for (const set of sets) cells.push(await quality(set, more(set)));
+    return cells;
+  };
+  const rows = [await row('Nothing')];
+  const usual = { ...WEIGHTS };
+  for (const [label, weights] of Object.entries(NO_SIGNAL)) {
+    Object.assign(WEIGHTS, weights);
+    rows.push(await row(label));
+    Object.assign(WEIGHTS, usual);
+  }
+  rows.push(await row('Nothing, after half of the right tools were called', historyOf));
+  return rows;
+}
+
+setFlagsFromString('--expose-gc');
+const collectGarbage = runInNewContext('gc');
+
+function memoryInUse() {
+  collectGarbage();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+/** Copies of real servers, which is harder than as many different ones: each word of a query matches more tools. */
+async function scale(real, queries, size, merged) {
+  const servers = {};
+  for (let copy = 0, count = 0; count < size; copy++) {
+    for (const [name, server] of Object.entries(real)) {
+      const tools = server.tools.slice(0, size - count).map((tool) => ({ ...tool }));
+      count += tools.length;
+      if (tools.length)
+        (servers[merged ? 'all' : `${name}-${copy}`] ??= { ...server, tools: [] }).tools.push(...tools);
+    }
+  }
+  const session = sessionOf(servers);
+  const timed = async (query) => {
+    const start = performance.now();
+    await searchTools(session, { query });
+    return performance.now() - start;
+  };
+  const before = memoryInUse();
+  const first = await timed('list issues');
+  const megabytes = (memoryInUse() - before) / 2 ** 20;
+  const times = [];
+  for (const { query } of [...queries, ...queries]) times.push(await timed(query));
+  times.sort((a, b) => a - b);
+  const at = (share) => times[Math.floor(times.length * share)].toFixed(2);
+  return [size, Object.keys(servers).length, at(0.5), at(0.95), first.toFixed(0), megabytes.toFixed(1)];
+}
+
+const data = process.argv[2];
+if (!data) console.log('Without the data folder, the given and public query sets are skipped.');
+const other = await otherSet();
+const sets = [...(data ? givenSets(data) : []), other];
+
+const rows = [];
+for (const set of sets) {
+  const tools = Object.values(set.servers).flatMap((server) => server.tools).length;
+  rows.push([set.name, tools, set.queries.length, await quality(set), await meanTokens(set)]);
+}
+table(
+  'Search quality',
+  ['Set', 'Tools', 'Queries', 'First / in 5 / in 15, %', 'Mean tokens to the parameters'],
+  rows,
+);
+
+const ablated = sets.filter(({ name, total }) => !total && !/^(MetaTool \(tuned|mcpproxy)/.test(name));
+table('What each signal adds', ['Switched off', ...ablated.map(({ name }) => name)], await ablation(ablated));
+
+const real = data ? givenServers(data) : other.servers;
+const { queries } = sets.find(({ total }) => total) ?? other;
+const scaled = [];
+for (const [size, merged] of [[600], [3000], [10_000], [30_000], [30_000, true]]) {
+  scaled.push(await scale(real, queries, size, merged));
+}
+table(
+  'Search speed',
+  ['Tools', 'Servers', 'Median, ms', '95th percentile, ms', 'First search, ms', 'Index, MiB'],
+  scaled,
+);
