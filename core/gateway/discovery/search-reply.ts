@@ -1,4 +1,5 @@
 import type { Tool } from '../../protocol/mcp';
+import { isObject } from '../../system/json';
 import { readSchema } from '../../tools/render/read';
 import { commentOf } from '../../tools/render/shape';
 import { signatureOf, summaryOf } from '../../tools/render/signature';
@@ -18,6 +19,7 @@ const ROOM = [
   { signature: 900, summary: 100, parameters: 0 },
 ];
 const SHORT_SUMMARY = 70;
+const MAX_EXPLAINED = 8;
 
 export function matchLines(session: Session, matches: Match[]): string[] {
   if (!matches.length) return ['No tool matches. Try other words, or list_servers and get_server_tools.'];
@@ -37,11 +39,12 @@ export function matchLines(session: Session, matches: Match[]): string[] {
 
 /** What the required parameters take, since `id: string` alone leaves a model guessing. */
 function requiredLines(tool: Tool, length: number): string[] {
-  const { shape } = readSchema(tool.inputSchema);
-  const required = shape.kind === 'object' ? shape.fields.filter((field) => field.required) : [];
-  const lines = required.flatMap((field) => {
-    const comment = opening(commentOf(field.shape), 120);
-    return comment ? `\n  // ${propertyKey(field.name)}: ${comment}` : [];
+  const { properties, required } = tool.inputSchema ?? {};
+  if (!isObject(properties) || !Array.isArray(required)) return [];
+  const names = Object.keys(properties).filter((name) => required.includes(name));
+  const lines = names.slice(0, MAX_EXPLAINED).flatMap((name) => {
+    const comment = opening(commentOf(readSchema(properties[name], { root: tool.inputSchema }).shape), 120);
+    return comment ? `\n  // ${propertyKey(name)}: ${comment}` : [];
   });
   return fitting(lines, length, String);
 }

@@ -40,7 +40,7 @@ export async function searchTools(
     const listing = server.listing();
     if (listing) sources.push({ name: server.name, builtIn: server.builtIn, entry: server.entry, listing });
   }
-  let ranked = rank(sources, query, (server, tool) => session.callCount(server, tool));
+  let ranked = await rank(sources, query, (server, tool) => session.callCount(server, tool));
   const notes: string[] = [];
   const model = session.settings.ai.embeddingModel;
   if (model) {

@@ -56,7 +56,7 @@ function fit(
   head: (printer: Printer, shape: Shape) => string,
 ): Compact {
   const { descriptions = false, maxLength = 20_000 } = options;
-  const { shape } = readSchema(schema, options);
+  const { shape } = readSchema(schema, { ...options, bare: !descriptions });
   let text = '';
   for (const detail of DETAILS) {
     const printer = new Printer(descriptions ? detail : { ...detail, comment: 0 });

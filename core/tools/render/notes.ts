@@ -37,7 +37,8 @@ const valueOf = (value: unknown): string => clip(literal(value), MAX_VALUE_LENGT
 /** What a schema says that its TypeScript type cannot. */
 export function notesOf(schema: JsonObject): string[] {
   const notes: string[] = [];
-  if ([schema.type].flat().includes('integer')) notes.push('integer');
+  if (schema.type === 'integer' || (Array.isArray(schema.type) && schema.type.includes('integer')))
+    notes.push('integer');
   for (const key of WORDS) if (oneLine(schema[key])) notes.push(clip(oneLine(schema[key]), 60));
   for (const [key, label] of LIMITS) {
     const limit = schema[key];

@@ -22,6 +22,8 @@ export interface ReadOptions {
   name?: string;
   /** Starts the names of the other named types. */
   prefix?: string;
+  /** Skips descriptions, defaults and constraints, which are most of the work. */
+  bare?: boolean;
 }
 
 export interface Reading {
@@ -76,7 +78,7 @@ class Reader {
   private read(schema: unknown, depth: number, outer: string[] = []): Shape {
     if (schema === false) return NEVER;
     if (!isObject(schema) || depth > MAX_DEPTH || ++this.nodes > MAX_NODES) return UNKNOWN;
-    const stated = TYPES.filter((type) => [schema.type].flat().includes(type));
+    const stated = TYPES.filter((type) => schema.type === type || listOf(schema.type).includes(type));
     const types = stated.length ? stated : outer;
     const branch = (member: unknown): Shape => this.read(member, depth + 1, types);
 
@@ -86,9 +88,10 @@ class Reader {
       if (members.length) parts.push(union(members.map(branch)));
     }
     const own = this.own(schema, types, depth, parts.length > 0);
-    let shape = intersection([own, ...parts]);
+    let shape = parts.length ? intersection([own, ...parts]) : own;
     const nullable = schema.nullable === true || schema['x-nullable'] === true;
     if (nullable || (parts.length && stated.includes('null'))) shape = union([shape, atom('null')]);
+    if (this.options.bare) return shape;
     // Generators derive a title from each field's name; only that of a constant adds anything.
     const text = schema.description ?? ('const' in schema ? schema.title : undefined);
     return documented(shape, { description: linesOf(text).join('\n'), notes: notesOf(schema) });

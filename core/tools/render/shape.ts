@@ -71,6 +71,7 @@ function append<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): 
 }
 
 export function union(shapes: Shape[]): Shape {
+  if (shapes.length < 2) return shapes[0] ?? NEVER;
   const flat = shapes.flatMap((shape) =>
     shape.kind === 'union' && !isDocumented(shape) ? shape.members : shape,
   );

@@ -1,10 +1,14 @@
 import type { Entry } from '../../config/schema';
 import type { Listing } from '../../gateway/session';
-import { segmentOf, termsOf, textOf, toolCount, type Segment } from './segment';
+import { segmentOf, type Segment } from './segment';
+import { termsOf, textOf } from './terms';
+import { identifierWords } from './words';
 
 /** A term that more than this share of other servers' tools use is a plain word, even in a server's name. */
 const COMMON = 0.03;
 const FILLER = /\b(?:mcp|server|tools?|api)\b/gi;
+/** Sets of servers whose index is kept. */
+const KEPT = 6;
 
 /** A server to search. */
 export interface Source {
@@ -14,62 +18,119 @@ export interface Source {
   listing: Listing;
 }
 
-/** The terms of what the user calls a server. */
-interface Label {
-  name: string;
-  names: Set<string>;
-  /** From its description and tags. */
-  notes: Set<string>;
-}
-
+/** One server in the index. Elsewhere, a part is given by its number, which is that of its source. */
 export interface Part {
-  source: Source;
+  name: string;
+  entry: Source['entry'];
   segment: Segment;
-  label: Label;
+  /** The number of its first tool among all. */
+  offset: number;
 }
 
-const labels = new WeakMap<Source['entry'], Label>();
+/** Where a term says something about a server as a whole. */
+export type Label = 'name' | 'description' | 'instructions';
 
-function labelOf({ name, entry }: Source): Label {
-  let label = labels.get(entry);
-  if (label?.name !== name) {
-    const names = termsOf(name.replaceAll('_', ' ').replace(FILLER, ' '));
-    label = { name, names, notes: termsOf(textOf([entry.description, entry.tags].join(' '))) };
-    labels.set(entry, label);
+const recent: CombinedIndex[] = [];
+
+/** The index of these servers. Clients that see the same ones share it. */
+export async function indexOf(sources: Source[]): Promise<CombinedIndex> {
+  const parts: Part[] = [];
+  let offset = 0;
+  for (const { name, entry, listing } of sources) {
+    const segment = segmentOf(listing);
+    parts.push({ name, entry, offset, segment: segment instanceof Promise ? await segment : segment });
+    offset += listing.tools.length;
   }
-  return label;
+  const at = recent.findIndex((index) => index.isMadeOf(parts));
+  const [index = new CombinedIndex(parts, offset)] = at < 0 ? [] : recent.splice(at, 1);
+  if (recent.unshift(index) > KEPT) recent.pop();
+  return index;
 }
 
-/** The segments of the servers that one client sees, as one index. It is made for each query and copies nothing. */
+/** A directory of which segments hold each term. It copies no postings and keeps no listing alive. */
 export class CombinedIndex {
-  readonly parts: Part[];
-  private readonly size: number;
-  private readonly counts = new Map<string, number>();
+  /** For each term: the number of tools that use it, then a part and the start of its postings for each part. */
+  private readonly directory = new Map<string, number[]>();
+  private readonly labels: Record<Label, Map<string, number[]>> = {
+    name: new Map(),
+    description: new Map(),
+    instructions: new Map(),
+  };
 
-  constructor(sources: Source[]) {
-    this.parts = sources.map((source) => ({
-      source,
-      segment: segmentOf(source.listing),
-      label: labelOf(source),
-    }));
-    this.size = sources.reduce((sum, { listing }) => sum + listing.tools.length, 0);
+  constructor(
+    readonly parts: Part[],
+    /** The number of tools. */
+    readonly size: number,
+  ) {
+    for (const [part, { name, entry, segment }] of parts.entries()) {
+      let start = 0;
+      for (const term of segment.terms) {
+        const count = segment.postings[start] ?? 0;
+        const places = this.directory.get(term);
+        if (places) {
+          places[0] = (places[0] ?? 0) + count;
+          places.push(part, start);
+        } else this.directory.set(term, [count, part, start]);
+        start += 2 * count + 1;
+      }
+      const plainName = name.replaceAll('_', ' ').replace(FILLER, ' ');
+      // "GitHub" is one word, and "MyNotes" is two.
+      this.label('name', part, termsOf(`${plainName} ${identifierWords(plainName).join(' ')}`));
+      this.label('description', part, termsOf(textOf([entry.description, entry.tags].join(' '))));
+      this.label('instructions', part, segment.about);
+    }
+  }
+
+  private label(label: Label, part: number, terms: Iterable<string>): void {
+    for (const term of terms) {
+      if (!this.labels[label].get(term)?.push(part)) this.labels[label].set(term, [part]);
+    }
+  }
+
+  isMadeOf(parts: Part[]): boolean {
+    const same = ({ name, entry, segment }: Part, at: number): boolean => {
+      const own = this.parts[at];
+      return own?.segment === segment && own.entry === entry && own.name === name;
+    };
+    return parts.length === this.parts.length && parts.every(same);
   }
 
   /** How many tools use a term. */
   count(term: string): number {
-    let count = this.counts.get(term);
-    if (count === undefined) {
-      count = 0;
-      for (const { segment } of this.parts) count += toolCount(segment, term);
-      this.counts.set(term, count);
+    return this.directory.get(term)?.[0] ?? 0;
+  }
+
+  /** How many tools of one server use a term. */
+  countIn(part: number, term: string): number {
+    const places = this.placesOf(term);
+    let [low, high] = [0, places.length >> 1];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((places[2 * middle + 1] ?? 0) < part) low = middle + 1;
+      else high = middle;
     }
-    return count;
+    return places[2 * low + 1] === part
+      ? (this.parts[part]?.segment.postings[places[2 * low + 2] ?? 0] ?? 0)
+      : 0;
+  }
+
+  /** The directory's entry for a term. */
+  placesOf(term: string): readonly number[] {
+    return this.directory.get(term) ?? [];
+  }
+
+  labelled(label: Label, term: string): number[] {
+    return this.labels[label].get(term) ?? [];
+  }
+
+  isNameOf(part: number, term: string): boolean {
+    return this.labelled('name', term).includes(part);
   }
 
   /** Whether a term is a server's name rather than a plain word in it, such as the "search" of "brave-search". */
   namesServer(term: string): boolean {
-    const named = this.parts.filter(({ label }) => label.names.has(term));
-    const inside = named.reduce((sum, { segment }) => sum + toolCount(segment, term), 0);
+    const named = this.labelled('name', term);
+    const inside = named.reduce((sum, part) => sum + this.countIn(part, term), 0);
     return named.length > 0 && this.count(term) - inside <= this.size * COMMON;
   }
 

@@ -1,7 +1,7 @@
 import type { Candidate } from './candidates';
+import type { CombinedIndex } from './combined-index';
 import { profileOf, type Profile } from './profile';
 import type { Query } from './query';
-import { toolCount } from './segment';
 import { WEIGHTS } from './weights';
 
 interface Mention {
@@ -10,7 +10,7 @@ interface Mention {
 }
 
 /** Makes a function that scales a candidate's score by how well the tool as a whole fits the query. */
-export function fitTo(query: Query): (candidate: Candidate) => number {
+export function fitTo(query: Query, index: CombinedIndex): (candidate: Candidate) => number {
   const mentions = new Map<string, Mention>();
   for (const { terms, plural } of query.concepts) {
     for (const [term, strength] of terms) {
@@ -18,16 +18,16 @@ export function fitTo(query: Query): (candidate: Candidate) => number {
     }
   }
 
-  return ({ part, tool, score, shared }) => {
+  return ({ part, source, tool, score, shared }) => {
     const profile = profileOf(tool);
-    const objects = profile.objects.filter((term) => !part.label.names.has(term));
+    const objects = profile.objects.filter((term) => !index.isNameOf(part, term));
 
     // `create_issue` fits "file a bug" better than `create_issue_link`, which has a word that was not asked for.
     let asked = 0;
     let all = 0;
     for (const term of objects) {
       // A prefix that all of the server's tools have says nothing.
-      const weight = 1 - toolCount(part.segment, term) / (part.source.listing.tools.length + 1);
+      const weight = 1 - index.countIn(part, term) / (source.listing.tools.length + 1);
       all += weight;
       asked += weight * (mentions.get(term)?.strength ?? 0);
     }
@@ -46,7 +46,7 @@ export function fitTo(query: Query): (candidate: Candidate) => number {
     const fixed = shared / 2;
     const fitted = (score - fixed) * factor + fixed * (1 + WEIGHTS.coverage / 2);
     const name = tool.name.toLowerCase();
-    const exact = query.names.has(name) || query.names.has(`${part.source.name.toLowerCase()}/${name}`);
+    const exact = query.names.has(name) || query.names.has(`${source.name.toLowerCase()}/${name}`);
     return exact ? fitted * (1 + WEIGHTS.exactName) : fitted;
   };
 }

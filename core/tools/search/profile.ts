@@ -1,5 +1,5 @@
 import type { Tool } from '../../protocol/mcp';
-import { nameWords, textOf } from './segment';
+import { nameWords, textOf } from './terms';
 import { isNoun, phraseLength, type Intent } from './vocabulary';
 import { isPlural, stemOf, STOP_WORDS, wordsOf } from './words';
 
@@ -44,7 +44,7 @@ function describe(tool: Tool): Profile {
     verb && /^(?:or|and)$/.test(units[verbAt + 1]?.text ?? '') ? units[verbAt + 2] : undefined;
   const objects = units.filter((unit) => unit !== verb && unit !== secondVerb && !STOP_WORDS.has(unit.text));
 
-  const opening = textOf(tool.description).slice(0, 300);
+  const opening = textOf(tool.description, 300);
   const describedVerb = wordsOf(opening.slice(0, 60))
     .slice(0, 2)
     .map((word) => word.replace(/(?<=h)es$|s$/, ''))

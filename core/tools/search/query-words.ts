@@ -1,5 +1,5 @@
 import { WEIGHTS } from './weights';
-import { halvesOf, spellings, stemOf, STOP_WORDS, wordsOf } from './words';
+import { halvesOf, spellings, stemOf, STOP_WORDS, identifierWords } from './words';
 
 export interface QueryWord {
   word: string;
@@ -35,7 +35,7 @@ const ASIDE =
 export function queryWords(query: string, familiarity: Familiarity): QueryWord[] {
   const found: QueryWord[] = [];
   const add = (text: string, weight: number, own: boolean): void => {
-    for (const word of wordsOf(text)) found.push({ word, weight, own });
+    for (const word of identifierWords(text)) found.push({ word, weight, own });
   };
   let inAside = false;
   const tokens = (QUOTED.test(query) && query.match(TOKEN)?.length === 1 ? query.slice(1, -1) : query).match(
@@ -52,7 +52,8 @@ export function queryWords(query: string, familiarity: Familiarity): QueryWord[]
     else {
       const lower = bare.toLowerCase();
       const isName = at > 0 && /^\p{Lu}\p{Ll}+$/u.test(bare);
-      add(familiarity(stemOf(lower)) ? lower : bare, weight, inAside || isName);
+      // "GitHub" is one word, although "CreateIssue" is two.
+      add(/^[A-Z]/.test(bare) && familiarity(stemOf(lower)) ? lower : bare, weight, inAside || isName);
     }
   }
   return found.flatMap((entry) => respell(entry, familiarity));

@@ -1,6 +1,6 @@
 import type { Tool } from '../../protocol/mcp';
 import { findCandidates } from './candidates';
-import { CombinedIndex, type Source } from './combined-index';
+import { indexOf, type Source } from './combined-index';
 import { fitTo } from './fit';
 import { readQuery } from './query';
 import { WEIGHTS } from './weights';
@@ -20,12 +20,12 @@ export interface Match {
 type CallCount = (server: string, tool: string) => number;
 
 /** The tools that may serve a query, best first. */
-export function rank(sources: Source[], text: string, callCount: CallCount = () => 0): Match[] {
-  const index = new CombinedIndex(sources);
+export async function rank(sources: Source[], text: string, callCount: CallCount): Promise<Match[]> {
+  const index = await indexOf(sources);
   const query = readQuery(text, index);
-  const fit = fitTo(query);
-  const matches = findCandidates(index, query.concepts, CANDIDATES).map((candidate) => {
-    const { name, builtIn } = candidate.part.source;
+  const fit = fitTo(query, index);
+  const matches = findCandidates(index, sources, query.concepts, CANDIDATES).map((candidate) => {
+    const { name, builtIn } = candidate.source;
     return { server: name, tool: candidate.tool, score: fit(candidate) * (builtIn ? WEIGHTS.builtIn : 1) };
   });
   favourUsed(matches, callCount);

@@ -17,15 +17,18 @@ export interface Verb {
 /** For each term, the terms that mean the same (true) or that it suggests (false). */
 export const related = new Map<string, Map<string, boolean>>();
 export const verbs = new Map<string, Verb>();
-/** The most words of any phrase that starts with a stem. */
-const reach = new Map<string, number>();
+/** For the first two stems of each phrase, the most words of any phrase that starts so. */
+const reach = new Map<string, Map<string, number>>();
 const nouns = new Set<string>();
 
 function termsOf(list: string): string[] {
   return list.split(',').map((phrase) => {
     const stems = phrase.trim().split(' ').map(learn);
-    const [first = ''] = stems;
-    if (stems.length > (reach.get(first) ?? 1)) reach.set(first, stems.length);
+    const [first = '', second] = stems;
+    if (second) {
+      const lengths = reach.get(first) ?? new Map<string, number>();
+      reach.set(first, lengths.set(second, Math.max(stems.length, lengths.get(second) ?? 0)));
+    }
     return stems.join(' ');
   });
 }
@@ -64,7 +67,8 @@ export function isNoun(term: string): boolean {
 
 /** How many stems from `at` on make the longest phrase that `accepts` takes; 1 if there is none. */
 export function phraseLength(stems: string[], at: number, accepts: (term: string) => boolean): number {
-  for (let length = Math.min(reach.get(stems[at] ?? '') ?? 1, stems.length - at); length > 1; length--) {
+  const longest = reach.get(stems[at] ?? '')?.get(stems[at + 1] ?? '') ?? 1;
+  for (let length = Math.min(longest, stems.length - at); length > 1; length--) {
     if (accepts(stems.slice(at, at + length).join(' '))) return length;
   }
   return 1;

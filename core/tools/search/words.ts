@@ -3,20 +3,19 @@ import { stem } from 'porter2';
 const MAX_WORD_LENGTH = 40;
 const MAX_KNOWN_WORDS = 200_000;
 const CASE_CHANGE = /(?<=[a-z\d])(?=[A-Z][a-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g;
-const BRAND = /\b[A-Z][a-z]+[A-Z][A-Za-z]*/g;
 /** Scripts that put no space between words. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+/gu;
 
-/** The words of prose, in which "GitHub" is one word although "createIssue" is two. */
-export function proseWords(text: string): string[] {
-  return wordsOf(text.replace(BRAND, (brand) => brand.toLowerCase()));
+/** The words of an identifier, in which a capital letter starts one. */
+export function identifierWords(text: string): string[] {
+  return wordsOf(text.replace(CASE_CHANGE, ' '));
 }
 
-/** The lower-case words of an identifier. */
+/** The words of a text, in lower case and without accents. */
 export function wordsOf(text: string): string[] {
-  const spaced = text.replace(CASE_CHANGE, ' ').toLowerCase();
-  if (!/[\u00c0-\u1fff\u2c00-\uffff]/.test(spaced)) return spaced.match(/[a-z\d]+/g) ?? [];
-  const plain = spaced
+  const lower = text.toLowerCase();
+  if (!/[\u00c0-\u1fff\u2c00-\uffff]/.test(lower)) return lower.match(/[a-z\d]+/g) ?? [];
+  const plain = lower
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
     .normalize();
