@@ -26,7 +26,7 @@ const SHARED = /^(workspace(Folder(Basename)?|Root)|userHome|pathSeparator|\/|fi
 
 /** A server that runs without a variable now must go on doing so, where ours would otherwise refuse to start it. */
 function reference(name: string, { dialect, field, env }: Site): string {
-  const optional = dialect.unsetIsEmpty && /^env/.test(field) && env[name] === undefined;
+  const optional = dialect.unsetIsEmpty && field.startsWith('env') && env[name] === undefined;
   return optional ? `\${${name}:-}` : `\${${name}}`;
 }
 
