@@ -51,7 +51,7 @@ export class Panel extends View {
       .retry=${status.refresh}
     ></mm-servers>`;
     return html`<header class="top">
-        <h1 class=${link.host === 'dashboard' ? 'brand' : 'unseen'}>Meta-MCP</h1>
+        <h1 class="unseen ${link.host === 'dashboard' ? 'brand' : ''}">Meta-MCP</h1>
         ${tabList('Meta-MCP', TABS, tab, (next) => (this.tab = next))}
       </header>
       <main>

@@ -1,6 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import type { Finding } from '../../core/control/contract/clients';
+import { link } from '../link/link';
 import { Task } from '../link/task';
 import { button } from '../toolkit';
 import { counted } from '../ui/format';
@@ -11,11 +12,14 @@ function findingsView(findings: Finding[]): TemplateResult {
   const [errors, warnings, passed] = (['error', 'warning', 'ok'] as const).map((wanted) =>
     findings.filter(({ level }) => level === wanted),
   ) as [Finding[], Finding[], Finding[]];
-  const trouble = ({ level, subject, message, fix }: Finding): TemplateResult =>
+  const trouble = ({ level, subject, message, fix, server }: Finding): TemplateResult =>
     callout(
       level,
       subject,
       html`${message}${only(fix, () => html`<span class="fix"><strong>Fix:</strong> ${fix}</span>`)}`,
+      ...(server === undefined
+        ? []
+        : [button('Open server', () => link.show({ tab: 'servers', server }), { about: server })]),
     );
   const pass = ({ subject, message }: Finding): TemplateResult =>
     html`<li class="waiting">
