@@ -4,6 +4,7 @@ import { textOf, type Tool, type ToolResult } from '../protocol/mcp';
 import { INVALID_PARAMS, RpcError } from '../protocol/rpc-error';
 import { stringifyExact } from '../system/exact-json';
 import { codeOf, messageOf, Problem } from '../system/problem';
+import { unlessAborted } from '../system/wait';
 import { signatureOf } from '../tools/render/signature';
 import { admit, type Call, serverFor } from './admission';
 import type { ClientSession } from './client-session';
@@ -84,6 +85,7 @@ async function run(
     return result;
   }
   const { claim } = server;
+  if (claim.launch.kind === 'openapi') await unlessAborted(server.revalidate(), hooks.signal);
   const indexed = server.fullListing();
   const running = gateway.pool.peek(claim)?.state === 'running';
   if (indexed && !running && (toolIn(indexed, call.tool) || !server.mayHaveMore))

@@ -49,6 +49,8 @@ export class Gateway {
   readonly usage: Usage;
   readonly shapes: ShapeStore;
   readonly sessions = new Set<ClientSession>();
+  /** The client that attached last, even if it has left. */
+  latest?: ClientSession;
   /** The sessions whose servers are indexed in the background. */
   private readonly followed = new Set<ClientSession>();
   private readonly masker = new Masker();
@@ -77,6 +79,7 @@ export class Gateway {
       maxConnections: () => this.settings.maxConnections,
       watched: (instance) => this.subscriptions.urisOf(instance).length > 0,
       failed: (server, reason) => {
+        this.emit('lists');
         this.logs.hub('warn', messageOf(reason));
         this.logs.server(server, messageOf(reason).split('\n')[0] ?? '');
       },
@@ -129,6 +132,7 @@ export class Gateway {
     this.config.refresh();
     const session = new ClientSession(this, arrival, identity);
     this.sessions.add(session);
+    this.latest = session;
     this.emit('servers');
     return session;
   }

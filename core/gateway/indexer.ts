@@ -3,6 +3,7 @@ import { type Claim, claimOf, EVERY_CAPABILITY, type Tenant } from '../backends/
 import { Instance } from '../backends/pool/instance';
 import type { JsonObject } from '../system/json';
 import { codeOf, messageOf, Problem } from '../system/problem';
+import { Turns } from '../system/turns';
 import { atMost, unlessAborted } from '../system/wait';
 import { profileOf } from '../tools/index/index-store';
 import { maskListing } from '../tools/index/mask-listing';
@@ -10,9 +11,6 @@ import { asTool, type ListName, readList } from '../tools/index/read-lists';
 import type { Gateway } from './gateway';
 import type { Listing } from './session';
 
-const AT_A_TIME = 4;
-/** A server that is slower than this gives up its turn, so that it delays no other. */
-const TURN = 3000;
 const LIST_TIMEOUT = 30_000;
 const EXTRAS_PATIENCE = 2000;
 const RETRY_AFTER = 5 * 60_000;
@@ -21,8 +19,7 @@ const EXTRAS: ListName[] = ['prompts', 'resources', 'resourceTemplates'];
 /** Keeps the index current: when a backend starts, when it says that a list changed, and in the background. */
 export class Indexer {
   private readonly jobs = new Map<string, Promise<void>>();
-  private readonly lanes = Array.from({ length: AT_A_TIME }, () => Promise.resolve());
-  private nextLane = 0;
+  private readonly turns = new Turns();
   private readonly stale = new WeakMap<Instance, Set<ListName>>();
 
   constructor(private readonly gateway: Gateway) {}
@@ -61,7 +58,8 @@ export class Indexer {
     if (failure && Date.now() - failure.at < RETRY_AFTER) throw failure.reason;
     const key = `${claim.name}\0${claim.launch.identity}`;
     const job =
-      this.jobs.get(key) ?? this.inTurn(() => this.visit(claim, false)).finally(() => this.jobs.delete(key));
+      this.jobs.get(key) ??
+      this.turns.take(() => this.visit(claim, false)).finally(() => this.jobs.delete(key));
     this.jobs.set(key, job);
     await job;
   }
@@ -69,34 +67,28 @@ export class Indexer {
   /** Asks a server again, indexed or not. */
   refresh(claim: Claim, inTurn: boolean): Promise<void> {
     this.gateway.pool.backOff.forget(claim.name);
-    return inTurn ? this.inTurn(() => this.visit(claim, true)) : this.visit(claim, true);
+    return inTurn ? this.turns.take(() => this.visit(claim, true)) : this.visit(claim, true);
   }
 
-  /** Counts the tools of an entry that is not saved, and leaves no trace of it in the pool or the index. */
-  async trial(claim: Claim, signal: AbortSignal): Promise<number> {
-    let count = 0;
-    const prepare = async (_instance: Instance, backend: Backend, late: AbortSignal): Promise<void> => {
-      count = (await readList(backend, 'tools', late)).length;
-    };
-    const instance = new Instance(
-      forIndexing(claim),
-      { ...this.gateway.pool.host, prepare, notification: () => {} },
-      () => {},
-    );
-    await unlessAborted(instance.ready, signal).finally(() => instance.stop());
-    return count;
+  /** Lists the tools of an entry that is not ours, and leaves no trace of it in the pool or the index. */
+  async trial(
+    claim: Claim,
+    signal: AbortSignal,
+    timeout = LIST_TIMEOUT,
+  ): Promise<Pick<Listing, 'about' | 'tools'>> {
+    const host = { ...this.gateway.pool.host, prepare: async () => {}, notification: () => {} };
+    const instance = new Instance(forIndexing(claim), host, () => {});
+    try {
+      const backend = await unlessAborted(instance.ready, signal);
+      const tools = await readList(backend, 'tools', AbortSignal.any([signal, AbortSignal.timeout(timeout)]));
+      return { about: backend.about, tools: tools.map(asTool) };
+    } finally {
+      await instance.stop();
+    }
   }
 
   private stored({ launch, capabilities }: Claim): Listing | undefined {
     return this.gateway.index.record(launch.identity).listing(profileOf(capabilities));
-  }
-
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const lane = this.nextLane++ % AT_A_TIME;
-    const turn = this.lanes[lane] ?? Promise.resolve();
-    const job = turn.then(work);
-    this.lanes[lane] = turn.then(() => atMost(TURN, job));
-    return job;
   }
 
   private async visit(claim: Claim, again: boolean): Promise<void> {
@@ -138,7 +130,7 @@ export class Indexer {
   private async read(instance: Instance, lists: ListName[], signal: AbortSignal): Promise<void> {
     const { backend, claim } = instance;
     if (!backend) return;
-    const fresh: Partial<Listing> = { about: backend.about };
+    const fresh: Partial<Listing> = {};
     const readOne = async (list: ListName): Promise<void> => {
       if (list === 'tools') fresh.tools = (await this.readTools(instance, backend, signal)).map(asTool);
       else
@@ -151,6 +143,7 @@ export class Indexer {
         );
     };
     await Promise.all(lists.map(readOne));
+    fresh.about = backend.about;
     const record = this.gateway.index.record(claim.launch.identity);
     const profile = profileOf(claim.capabilities);
     const before = instance.listing ?? record.listing(profile);
@@ -158,7 +151,7 @@ export class Indexer {
     const listing = { ...empty, ...before, ...maskListing(fresh, (text) => this.gateway.mask(text)) };
     this.gateway.fingerprints.see(claim.name, listing.tools, before !== undefined && record.isNew(profile));
     instance.listing = record.update(profile, listing);
-    if (instance.listing !== before) this.gateway.listsChanged();
+    if (instance.listing !== before || instance.state === 'starting') this.gateway.listsChanged();
   }
 }
 

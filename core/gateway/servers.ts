@@ -104,7 +104,17 @@ export class EntryServer implements Server {
     return instance ? `Not indexed yet. ${instance.progress}` : 'Not indexed yet.';
   }
 
+  /** An API document cannot say that it has changed, as a server can. */
+  async revalidate(): Promise<void> {
+    const known = this.fullListing();
+    if (!known || this.launch?.kind !== 'openapi') return;
+    const { hasChanged } = await import('../openapi/backend');
+    if (await hasChanged(this.launch, this.gateway.home, known.about))
+      await this.gateway.indexer.refresh(this.claim, false);
+  }
+
   async indexed(inTurn = false): Promise<Listing> {
+    if (!inTurn) await this.revalidate();
     if (!this.fullListing()) await this.gateway.indexer.ensure(this.claim, inTurn);
     const listing = this.listing();
     if (!listing) throw new Problem('not-indexed', `"${this.name}" is not indexed yet. Try again.`);

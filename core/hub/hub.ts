@@ -101,7 +101,6 @@ export class Hub {
     const { config, index, logs } = this.gateway;
     logs.hub('info', `The hub is running as process ${process.pid}.`);
     for (const problem of config.current.problems) logs.hub('warn', problem);
-    this.derived.start();
-    await Promise.all([config.watch(), this.reap(), index.prune()]);
+    await Promise.all([config.watch(), this.derived.start(), this.reap(), index.prune()]);
   }
 }

@@ -35,6 +35,8 @@ export class LineChannel implements Channel {
       (head, tail) => this.refuse(tooLongReply(head, tail)),
     );
     this.input.on('data', split).resume();
+    // The last message may lack its newline.
+    this.input.on('end', () => split(Buffer.from('\n')));
     this.input.on('end', () => this.end()).on('close', () => this.end());
     this.input.on('error', (error) => this.end(error));
     // A failed write means that the other party is gone, which the input reports with the better reason.

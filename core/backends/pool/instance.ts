@@ -34,7 +34,7 @@ export class Instance {
   backend?: Backend;
   /** What this very backend lists. */
   listing?: Listing;
-  readonly ready: Promise<void>;
+  readonly ready: Promise<Backend>;
   readonly startedAt = Date.now();
   /** The clients that have made requests, by id. */
   readonly users = new Map<string, Tenant>();
@@ -102,7 +102,7 @@ export class Instance {
       .catch(() => {}));
   }
 
-  private async start(): Promise<void> {
+  private async start(): Promise<Backend> {
     const { name, entry, launch } = this.claim;
     const { signal } = this.controller;
     const limit = entry.startupTimeout || (mayDownload(launch) ? DOWNLOAD_TIMEOUT : STARTUP_TIMEOUT);
@@ -117,6 +117,7 @@ export class Instance {
       await unlessAborted(this.host.prepare(this, this.backend, signal), signal);
       if (this.askedForRoots) await sleep(ROOTS_SETTLE, undefined, { signal });
       this.state = 'running';
+      return this.backend;
     } catch (error) {
       const reason: unknown = signal.aborted ? signal.reason : error;
       const code = codeOf(reason) ?? 'start-failed';

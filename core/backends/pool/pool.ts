@@ -199,7 +199,7 @@ function mayStop({ claim, listing }: Instance): boolean {
 }
 
 async function whenReady(instance: Instance, hooks?: RequestHooks): Promise<void> {
-  if (!hooks) return instance.ready;
+  if (!hooks) return void (await instance.ready);
   // Progress must rise, so these steps stay below any that the call itself will report.
   let steps = 0;
   const timer = setInterval(

@@ -23,10 +23,11 @@ const MAX_LOG_LINE = 2 ** 20;
 /** Which generation each server turned out to speak, so that it is refused only once. */
 const generations = new Map<string, Generation>();
 
-/** Starts a server's process. Closing the channel ends its whole tree. */
+/** Starts a server's process. Closing the channel ends its whole tree. `noise` gets output that is no message. */
 export async function spawnServer(
   launch: StdioLaunch,
   host: Pick<BackendHost, 'name' | 'home' | 'signal' | 'log'>,
+  noise = (line: string): void => host.log(line),
 ): Promise<Channel & { pid: number }> {
   if (!statSync(launch.cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Problem(
@@ -62,7 +63,7 @@ export async function spawnServer(
   // A child that inherited the pipes keeps them open after the server itself has died.
   void exited.then(() => atMost(200, drained)).then(() => child.stdout.destroy());
 
-  const lines = new LineChannel(child.stdout, child.stdin, { noise: (line) => host.log(line) });
+  const lines = new LineChannel(child.stdout, child.stdin, { noise });
   const whyClosed = async (): Promise<Error> => {
     await atMost(300, drained);
     const how = child.signalCode

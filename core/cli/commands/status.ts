@@ -8,9 +8,11 @@ export const command: Command = {
   async run(invocation) {
     const status = await invocation.control.call('hub.status', {});
     const { pid, version, configFile, clients, problems, hint, servers, savings } = status;
+    const reference = await invocation.control.call('reference.status', {});
     const head = [
       pid === null ? 'Hub: not running' : `Hub: running as process ${pid}, version ${version}`,
       `Config: ${configFile}`,
+      `Reference: ${reference.path}${reference.paused ? ' (paused)' : ''}`,
       ...clients.map(({ name, project }) => `Client: ${name}${project ? ` in ${project}` : ''}`),
     ];
     const count = (tokens: number): string => tokens.toLocaleString('en-US');
@@ -18,9 +20,10 @@ export const command: Command = {
     const parts = [
       head.join('\n'),
       ...problems,
+      reference.problem,
       hint ?? serverTable(servers),
       savings.tokensDirect > savings.tokensGateway && saved,
     ];
-    invocation.print({ running: pid !== null, ...status }, parts.filter(Boolean).join('\n\n'));
+    invocation.print({ running: pid !== null, ...status, reference }, parts.filter(Boolean).join('\n\n'));
   },
 };

@@ -9,7 +9,9 @@ export const command: Command = {
     const { control, args, signal, progress } = invocation;
     const servers = await control.call('servers.update', { server: args[0] }, { signal, progress });
     const { problems } = await control.call('hub.status', {});
-    invocation.print({ servers, problems }, [...problems, serverTable(servers)].join('\n\n'));
+    const reference = await control.call('reference.status', {});
+    const text = [...problems, serverTable(servers), reference.problem ?? `Reference: ${reference.path}`];
+    invocation.print({ servers, problems, reference }, text.join('\n\n'));
     return problems.length > 0 || servers.some(({ state }) => /^(failed|invalid|needs-sign-in)$/.test(state))
       ? 1
       : 0;

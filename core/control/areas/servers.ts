@@ -13,7 +13,7 @@ async function test(
 ): Promise<TestOutcome> {
   try {
     if (server.entry.disabled) throw new Problem('disabled', `"${server.name}" is disabled.`);
-    if (!saved) return { ok: true, tools: await gateway.indexer.trial(server.claim, signal) };
+    if (!saved) return { ok: true, tools: (await gateway.indexer.trial(server.claim, signal)).tools.length };
     await unlessAborted(gateway.indexer.refresh(server.claim, false), signal);
     return { ok: true, tools: server.fullListing()?.tools.length ?? 0 };
   } catch (error) {

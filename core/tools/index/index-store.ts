@@ -8,7 +8,8 @@ import type { Home } from '../../system/home';
 import { isObject, type JsonObject } from '../../system/json';
 import { readStored } from '../../system/stored-json';
 
-const MAX_FILES = 2000;
+const MAX_FILES = 4000;
+const MAX_IN_MEMORY = 2000;
 
 interface Stored {
   listing: Listing;
@@ -21,11 +22,16 @@ export function profileOf(capabilities: JsonObject): string {
   return ['elicitation', 'roots', 'sampling'].filter((name) => capabilities[name]).join();
 }
 
+/** For the tools that the server offers to any client. */
+export const ANY_PROFILE = '*';
+
 const covers = (profile: string, other: string): boolean =>
   other.split(',').every((name) => profile.includes(name));
 
 /** What is known of one resolved entry. */
 export class IndexRecord {
+  /** Whether the server has answered since this hub started. */
+  answered = false;
   private stored?: Stored;
   private views = new Map<string, Listing>();
   private saved: Promise<void> = Promise.resolve();
@@ -60,6 +66,7 @@ export class IndexRecord {
   /** Takes in a fresh list. The listing keeps its identity when nothing has changed. */
   update(profile: string, fresh: Listing): Listing {
     const before = this.load();
+    this.answered = true;
     const offered = new Set(fresh.tools.map(({ name }) => name));
     const withheld = before?.absent[profile];
     const richerSeen = Object.keys(before?.absent ?? {}).some((seen) => !covers(profile, seen));
@@ -115,8 +122,7 @@ function isStored(data: unknown): data is Stored {
 
 /** The stored lists of all servers, one file for each resolved entry, read on first use. */
 export class IndexStore {
-  /** A record stays in memory only while some client's view holds it. */
-  private readonly records = new Map<string, WeakRef<IndexRecord>>();
+  private readonly records = new Map<string, IndexRecord>();
   private readonly folder: string;
 
   constructor(home: Home) {
@@ -124,14 +130,17 @@ export class IndexStore {
   }
 
   record(identity: string): IndexRecord {
-    const record =
-      this.records.get(identity)?.deref() ?? new IndexRecord(join(this.folder, `${identity}.json`));
-    this.records.set(identity, new WeakRef(record));
+    const record = this.records.get(identity) ?? new IndexRecord(join(this.folder, `${identity}.json`));
+    // The map's order is that of last use.
+    this.records.delete(identity);
+    this.records.set(identity, record);
+    const [oldest] = this.records.keys();
+    if (oldest && this.records.size > MAX_IN_MEMORY) this.records.delete(oldest);
     return record;
   }
 
   async flush(): Promise<void> {
-    for (const record of this.records.values()) await record.deref()?.flush();
+    for (const record of this.records.values()) await record.flush();
   }
 
   /** Every edit of an entry leaves a file behind, so the oldest go when there are many. */

@@ -1,0 +1,18 @@
+import { unlessAborted } from '../../system/wait';
+import type { Area, HubContext } from '../area';
+
+export const operations: Area<'reference', HubContext> = {
+  'reference.status': async (_input, { hub }) => (await hub.derived.reference()).status,
+
+  'reference.pause': async ({ paused }, { hub }) => {
+    const reference = await hub.derived.reference();
+    reference.pause(paused);
+    return reference.status;
+  },
+
+  'reference.update': async (_input, { hub, signal }) => {
+    const reference = await hub.derived.reference();
+    await unlessAborted(reference.update(), signal);
+    return reference.status;
+  },
+};
