@@ -30,7 +30,10 @@ function parse(name: string, command: Command, args: string[]): Parsed {
   try {
     parsed = parseArgs({ args: args.slice(0, end), options, allowPositionals: true });
   } catch (error) {
-    throw wrong(messageOf(error).replace(/\. To specify a positional.*/s, '.'));
+    const advice = command.usage.includes(' -- ')
+      ? ' Put "--" before a command that has options of its own.'
+      : '';
+    throw wrong(messageOf(error).replace(/\. To specify a positional.*/s, `.${advice}`));
   }
   const { values, positionals } = parsed;
   const [least, most] = command.arity;
@@ -106,6 +109,9 @@ export async function run(argv: string[]): Promise<void> {
   try {
     process.exitCode = (await dispatch(argv, interrupt.signal)) ?? 0;
   } catch (error) {
+    // Ctrl+C at a prompt arrives as an error, not as a signal.
+    if (error instanceof Error && error.name === 'ExitPromptError')
+      return void (process.exitCode = INTERRUPTED);
     const [code, message] = [codeOf(error) ?? 'failed', messageOf(error)];
     printLine(process.stderr, printable(message));
     if (argv.includes('--json'))

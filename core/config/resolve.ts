@@ -18,6 +18,13 @@ const USER = new Set(['cli', 'panel', 'library']);
 const filled = <T>(value: T, expander: Expander): T =>
   value === undefined ? value : mapStrings(value, (text) => expander.text(text));
 
+function isRelativeProgram(word: string): boolean {
+  return (
+    /^\.{1,2}[\\/]./.test(word) ||
+    (/\.([cm]?[jt]s|py|rb|sh|php|jar)$/.test(word) && !/^([-@\\/]|\w+:)/.test(word))
+  );
+}
+
 function resolveProcess(entry: Entry, caller: Caller, home: Home, expander: Expander): StdioLaunch {
   const command = expander.text(entry.command ?? '');
   const args = filled(entry.args ?? [], expander);
@@ -37,7 +44,13 @@ function resolveProcess(entry: Entry, caller: Caller, home: Home, expander: Expa
     home,
     platform: expander.platform,
   });
-  const identity = hashOf({ command, args, own, ownCwd });
+  // `node ./server.js` is another server in each project.
+  const identity = hashOf({
+    command,
+    args,
+    own,
+    folder: [command, ...args].some(isRelativeProgram) ? cwd : ownCwd,
+  });
   const secrets = [...expander.hidden, ...credentialsIn({ args, env })];
   return {
     kind: 'stdio',

@@ -54,8 +54,8 @@ export class Keeper {
   async update(): Promise<void> {
     this.jobs.forgetFinished();
     await this.run(true);
-    while (this.jobs.busy && !this.closed) await this.jobs.settled().then(() => this.run(false));
-    await this.run(false);
+    do await this.jobs.settled().then(() => this.run(false));
+    while (this.jobs.busy && !this.closed);
   }
 
   async close(): Promise<void> {
