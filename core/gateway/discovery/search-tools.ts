@@ -1,10 +1,10 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import type { ToolHit } from '../../control/contract/gateway';
 import { messageOf, Problem } from '../../system/problem';
+import { atMost, unlessAborted } from '../../system/wait';
 import { summaryOf } from '../../tools/render/signature';
 import { clip, oneLine } from '../../tools/render/text';
 import type { Source } from '../../tools/search/combined-index';
-import { rank, type Match } from '../../tools/search/rank';
+import type { Match } from '../../tools/search/rank';
 import type { Server, Session } from '../session';
 import { matchLines, troubleLines } from './search-reply';
 
@@ -14,6 +14,9 @@ const DEFAULT_LIMIT = 15;
 const MAX_LIMIT = 50;
 /** Results from built-in servers, while the user's own have matches too. */
 const MAX_BUILT_IN = 4;
+
+// The vocabulary costs time and memory, so a hub loads it on its first search.
+let ranking: Promise<typeof import('../../tools/search/rank')> | undefined;
 
 export interface SearchRequest {
   query: string;
@@ -40,6 +43,7 @@ export async function searchTools(
     const listing = server.listing();
     if (listing) sources.push({ name: server.name, builtIn: server.builtIn, entry: server.entry, listing });
   }
+  const { rank } = await (ranking ??= import('../../tools/search/rank'));
   let ranked = await rank(sources, query, (server, tool) => session.callCount(server, tool));
   const notes: string[] = [];
   const model = session.settings.ai.embeddingModel;
@@ -66,7 +70,7 @@ const waits = new WeakMap<Server, Promise<unknown>>();
 function waitBriefly(server: Server): Promise<unknown> {
   let wait = waits.get(server);
   if (!wait) {
-    wait = Promise.race([server.indexed(true).catch(() => {}), delay(INDEX_WAIT, undefined, { ref: false })]);
+    wait = atMost(INDEX_WAIT, server.indexed(true));
     waits.set(server, wait);
   }
   return wait;
@@ -84,12 +88,11 @@ async function rerankInTime(
     import('../../tools/search/rerank'),
   ]);
   const endpoint = endpointOf(session.settings.ai, session, session.home);
-  const reranked = await Promise.race([
-    rerank({ endpoint, model }, session.mask(query), matches, sources),
-    delay(RERANK_WAIT, undefined, { ref: false }),
-  ]);
-  if (!reranked) throw new Problem('ai-endpoint', `The endpoint took more than ${RERANK_WAIT / 1000} s.`);
-  return reranked;
+  const late = AbortSignal.timeout(RERANK_WAIT);
+  // The request itself goes on, so a model that was still loading serves the next search from the cache.
+  return unlessAborted(rerank({ endpoint, model }, session.mask(query), matches, sources), late).catch((error: unknown) => {
+    throw late.aborted ? new Problem('ai-endpoint', `The endpoint took more than ${RERANK_WAIT / 1000} s.`) : error;
+  });
 }
 
 function withFewBuiltIns(matches: Match[], sources: Source[]): Match[] {

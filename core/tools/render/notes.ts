@@ -30,6 +30,8 @@ const RULES = [
   'dependentSchemas',
   'dependencies',
 ];
+/** Most schemas have only these keywords, which need no note. */
+const SILENT = new Set('type title description properties required additionalProperties items enum const anyOf $ref'.split(' '));
 const MAX_VALUE_LENGTH = 400;
 
 const valueOf = (value: unknown): string => clip(literal(value), MAX_VALUE_LENGTH);
@@ -39,6 +41,7 @@ export function notesOf(schema: JsonObject): string[] {
   const notes: string[] = [];
   if (schema.type === 'integer' || (Array.isArray(schema.type) && schema.type.includes('integer')))
     notes.push('integer');
+  if (Object.keys(schema).every((key) => SILENT.has(key))) return notes;
   for (const key of WORDS) if (oneLine(schema[key])) notes.push(clip(oneLine(schema[key]), 60));
   for (const [key, label] of LIMITS) {
     const limit = schema[key];

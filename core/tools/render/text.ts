@@ -4,11 +4,13 @@ import { stringifyExact } from '../../system/exact-json';
 
 const BREAKS = /[\n\r\v\f\u0085\u2028\u2029]+/;
 const CONTROLS = /[\p{Cc}\u2028\u2029]/gu;
+/** Leaves single spaces alone: replacing each of them took most of the time. */
+const IRREGULAR_SPACE = /[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}/gu;
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|etc|vs))[.!?](?=\s)|[。！？]/g;
 
 /** Text on one line, without control characters. */
 export function oneLine(text: unknown): string {
-  return typeof text === 'string' ? text.replace(/[\s\p{Cc}]+/gu, ' ').trim() : '';
+  return typeof text === 'string' ? text.replace(IRREGULAR_SPACE, ' ').trim() : '';
 }
 
 /** The lines of a text that are not blank. */

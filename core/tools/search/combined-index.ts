@@ -19,7 +19,7 @@ export interface Source {
 }
 
 /** One server in the index. Elsewhere, a part is given by its number, which is that of its source. */
-export interface Part {
+interface Part {
   name: string;
   entry: Source['entry'];
   segment: Segment;
@@ -28,7 +28,9 @@ export interface Part {
 }
 
 /** Where a term says something about a server as a whole. */
-export type Label = 'name' | 'description' | 'instructions';
+type Label = 'name' | 'description' | 'instructions';
+
+const notesOf = ({ description, tags }: Source['entry']): string => textOf([description, tags].join(' '));
 
 const recent: CombinedIndex[] = [];
 
@@ -76,7 +78,7 @@ export class CombinedIndex {
       const plainName = name.replaceAll('_', ' ').replace(FILLER, ' ');
       // "GitHub" is one word, and "MyNotes" is two.
       this.label('name', part, termsOf(`${plainName} ${identifierWords(plainName).join(' ')}`));
-      this.label('description', part, termsOf(textOf([entry.description, entry.tags].join(' '))));
+      this.label('description', part, termsOf(notesOf(entry)));
       this.label('instructions', part, segment.about);
     }
   }
@@ -90,7 +92,7 @@ export class CombinedIndex {
   isMadeOf(parts: Part[]): boolean {
     const same = ({ name, entry, segment }: Part, at: number): boolean => {
       const own = this.parts[at];
-      return own?.segment === segment && own.entry === entry && own.name === name;
+      return own?.segment === segment && own.name === name && (own.entry === entry || notesOf(own.entry) === notesOf(entry));
     };
     return parts.length === this.parts.length && parts.every(same);
   }
