@@ -67,12 +67,12 @@ test('a model goes from the list to an operation to a component', async () => {
       folder?: Folder,
     }"
   `);
-  const refs = ['#/components/schemas/Folder', 'Limit', '#/definitions/Item/properties/name', 'Itme'];
+  const refs = ['#/components/schemas/Folder', 'Limit', '#/definitions/Item/properties/name', 'Items'];
   expect(await ask('describe_component', { refs })).toMatchInlineSnapshot(`
     "type Folder = {colour?: string | null, folders?: Folder[]}
     parameter Limit = query limit?: number // The most to return. (integer, default 20)
     type Item/properties/name = string // What the label says.
-    There is no component "Itme". describe_api shows the names."
+    There is no component "Items". Did you mean "Item"?"
   `);
   expect(await ask('describe_api', { path: '/folders/7', method: 'get' })).toContain('GET /folders/{id}');
   expect(await ask('list_apis', { tag: 'Folders' })).toBe('GET /folders/{id} get_folders_id: Read a folder');

@@ -47,6 +47,12 @@ describe('reading', () => {
     expect(components.get('schemas').get('Item')).toContain('"default":"2024-01-31"');
   });
 
+  test('a quoted number or boolean is read as the type that is stated', () => {
+    const A = object({ n: { type: 'integer', enum: ['1'] }, b: { type: 'boolean', default: 'no' } });
+    const { components } = compiled(document({}, { components: { schemas: { A } } }));
+    expect(components.get('schemas').get('A')).toMatch(/"enum":\[1].*"default":false/);
+  });
+
   test('a file as people save it reads like a clean one', async () => {
     expect(await parse(`\uFEFF---\n${shop}...\n`.replaceAll('\n', '\r\n'))).toEqual(await parse(shop));
     expect(await parse('\uFEFF// Ours\r\n{"a": [1,],}')).toEqual({ a: [1] });

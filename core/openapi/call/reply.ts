@@ -24,13 +24,13 @@ function textIn(bytes: Buffer, type: string): string | undefined {
   return mayBeText && isUtf8(bytes) ? new TextDecoder().decode(bytes) : undefined;
 }
 
-function blockOf(bytes: Buffer, type: string, url: URL): ContentBlock {
+function blockOf(bytes: Buffer, type: string, uri: string): ContentBlock {
   const mimeType = essenceOf(type) || 'application/octet-stream';
   const data = bytes.toString('base64');
   const kind = /^(image|audio)\//.exec(mimeType)?.[1];
   return kind
     ? { type: kind, data, mimeType }
-    : { type: 'resource', resource: { uri: shown(url), mimeType, blob: data } };
+    : { type: 'resource', resource: { uri, mimeType, blob: data } };
 }
 
 /** The body passes as it came. `mask` hides credentials in what is added to it. */
@@ -52,7 +52,7 @@ export async function resultOf(
     .map(([name, value]) => mask(`${name}: ${value}`));
   const isError = response.status >= 400;
   const text = textIn(bytes, type) ?? (isError && isUtf8(bytes) ? bytes.toString() : undefined);
-  const binary = bytes.length > 0 && text === undefined ? [blockOf(bytes, type, url)] : [];
+  const binary = bytes.length > 0 && text === undefined ? [blockOf(bytes, type, mask(shown(url)))] : [];
   if (!response.ok || bytes.length === 0) {
     const report = [statusOf(response), ...lines, ...(text ? [text] : [])].join('\n');
     return { content: [{ type: 'text', text: report }, ...binary], ...(isError && { isError }) };

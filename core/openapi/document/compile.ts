@@ -8,7 +8,7 @@ import { mediaTypesOf, Operations } from './operations';
 import { child, children, type Files, type Node, References } from './references';
 import { Schemas } from './schemas';
 import { schemeOf, serverOf, swaggerServerOf } from './service';
-import { isMapping, mapping, oneLine, prose, text } from './values';
+import { isMapping, mapping, line, prose, text } from './values';
 
 export function notAnApi(label: string): Problem {
   return new Problem(
@@ -107,8 +107,8 @@ export function compile(address: string, files: Files, label: string): Compiled 
   if (references.missing.size > 0) return { missing: [...references.missing] };
   if (headings.length === 0) references.warn(child(root, 'paths'), 'the document has no operations.');
   const outline = {
-    title: oneLine(info.title).slice(0, 200),
-    version: oneLine(info.version).slice(0, 50),
+    title: line(info.title).slice(0, 200),
+    version: line(info.version).slice(0, 50),
     description: prose(info.description) ?? '',
     server: serverOf(root.value.servers) ?? swaggerServerOf(root.value),
     schemes: Object.fromEntries(schemes),

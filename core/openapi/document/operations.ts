@@ -1,13 +1,16 @@
 import type { JsonObject } from '../../system/json';
+import { clip, opening } from '../../tools/render/text';
 import type { MediaTypes, Messages } from './messages';
 import type { Body, Heading, Operation, Parameter } from './model';
 import { child, children, type Node, type References } from './references';
 import { requirementsOf, serverOf } from './service';
-import { claimName, flag, mapping, oneLine, prose, texts } from './values';
+import { claimName, flag, mapping, line, prose, texts } from './values';
 
 const METHODS = new Set(['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace', 'query']);
 // The specification says that parameters with these names are ignored.
 const OWN_HEADERS = /^(accept|content-type|authorization|content-length|host)$/i;
+
+const SUMMARY_LENGTH = 120;
 
 interface Found {
   path: string;
@@ -25,9 +28,7 @@ export function mediaTypesOf(root: JsonObject, operation: JsonObject = {}): Medi
 }
 
 function summaryOf(raw: JsonObject): string {
-  const line =
-    oneLine(raw.summary) || oneLine(prose(raw.description)?.slice(0, 400)).replace(/(?<=\.) .*/, '');
-  return line.length > 160 ? `${line.slice(0, 159)}…` : line;
+  return clip(line(raw.summary), SUMMARY_LENGTH) || opening(prose(raw.description), SUMMARY_LENGTH);
 }
 
 /** Reads every operation of a document. */
@@ -41,11 +42,11 @@ export class Operations {
   *all(): Generator<[Heading, Operation]> {
     const found = [...this.#find('paths'), ...this.#find('x-ms-paths'), ...this.#find('webhooks')];
     // A made-up name must not take one that the document gives to a later operation.
-    const taken = new Set(found.map(({ node }) => oneLine(node.value.operationId)));
+    const taken = new Set(found.map(({ node }) => line(node.value.operationId)));
     const unused = new Set(taken);
     for (const each of found) {
       const raw = each.node.value;
-      let name = oneLine(raw.operationId);
+      let name = line(raw.operationId);
       if (!name || !unused.delete(name)) {
         const words = [each.method, ...(each.path.match(/[\p{L}\p{N}]+/gu) ?? [])];
         const madeUp = claimName(words.join('_'), taken);
@@ -57,7 +58,7 @@ export class Operations {
         method: each.method.toUpperCase(),
         path: each.path,
         summary: summaryOf(raw),
-        tags: texts(raw.tags).map(oneLine),
+        tags: texts(raw.tags).map(line),
         deprecated: flag(raw.deprecated) || undefined,
         webhook: each.webhook || undefined,
       };
@@ -71,7 +72,7 @@ export class Operations {
     for (const [key, entry] of paths ? children(paths) : []) {
       const item = key.startsWith('x-') ? undefined : this.references.follow(entry);
       if (!item) continue;
-      const path = oneLine(webhook || key.startsWith('/') ? key : `/${key}`);
+      const path = line(webhook || key.startsWith('/') ? key : `/${key}`);
       for (const [field, value] of children(item)) {
         const method = field.toLowerCase();
         const node = METHODS.has(method) ? this.references.follow(value) : undefined;

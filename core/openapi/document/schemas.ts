@@ -3,7 +3,7 @@ import type { Schema } from './model';
 import { refTo, namesAlong } from './pointer';
 import { child, children, type Node, pointerOf, type References } from './references';
 import { NESTED } from './subschemas';
-import { claimName, flag, isMapping, list, mapping, prose, text, texts } from './values';
+import { claimName, flag, isMapping, list, mapping, Numeral, prose, text, texts } from './values';
 
 const TEXTS = new Set(['title', 'format', 'pattern', 'contentMediaType', 'contentEncoding']);
 const FLAGS = new Set(['readOnly', 'writeOnly', 'deprecated', 'uniqueItems']);
@@ -11,6 +11,15 @@ const BOUNDS = /^((min|max)(imum|Length|Items|Properties)|exclusiveM(in|ax)imum|
 const TYPES = new Set(['string', 'number', 'integer', 'boolean', 'array', 'object', 'null']);
 
 const placeOf = (node: Node): string => `${node.file}#${pointerOf(node)}`;
+
+/** A literal as the type that its schema states: authors forget the quotes around "1.0", and add them to 20. */
+function asType(value: unknown, type: unknown): unknown {
+  if (type === 'string') return text(value) ?? value;
+  if (typeof value !== 'string') return value;
+  if (type === 'boolean' && /^(true|false|yes|no|on|off)$/i.test(value)) return flag(value);
+  const isNumber = (type === 'integer' || type === 'number') && /^-?\d+(\.\d+)?$/.test(value);
+  return isNumber ? new Numeral(value, Number(value)) : value;
+}
 
 function allowNull(schema: Schema): Schema {
   if (schema.type === undefined || schema.$ref || schema.allOf || schema.oneOf || schema.anyOf) {
@@ -77,8 +86,7 @@ export class Schemas {
     if (FLAGS.has(key)) return flag(value) || undefined;
     const nested = NESTED.get(key);
     if (nested) return this.#nested(nested, child(node, key));
-    // An unquoted 1.0 or true among strings is meant as a string.
-    const literal = (item: unknown): unknown => (raw.type === 'string' ? (text(item) ?? item) : item);
+    const literal = (item: unknown): unknown => asType(item, raw.type);
     switch (key) {
       case '$ref':
         return typeof value === 'string' ? this.#reference(value, node) : undefined;
@@ -119,6 +127,8 @@ export class Schemas {
   }
 
   #modernize(schema: Schema, raw: JsonObject): void {
+    if (typeof raw.$ref === 'string' && !schema.$ref)
+      schema.description ??= `Unresolved: ${raw.$ref.slice(0, 200)}`;
     if (raw.type === 'file') schema.format = 'binary';
     if (schema.uniqueItems && raw.type !== 'array') schema.uniqueItems = undefined;
     if (raw.exclusiveMinimum === true)

@@ -1,11 +1,12 @@
 import { BigInteger } from '../../system/exact-json';
 import { isObject, type JsonObject } from '../../system/json';
+import { oneLine } from '../../tools/render/text';
 
 // Real documents put the wrong kind of value almost anywhere, so every field is read through one of these.
 
 const TAGS: Record<string, string> = { p: '\n', br: '\n', li: '\n', div: '\n', code: '`' };
 
-/** A YAML number that would lose its spelling, as in `version: 1.10`, or its precision. */
+/** A number that would lose its spelling, as in `version: 1.10`, or its precision. */
 export class Numeral {
   constructor(
     readonly spelling: string,
@@ -53,7 +54,7 @@ export const prose = (value: unknown): string | undefined =>
     )
     .trim() || undefined;
 
-export const oneLine = (value: unknown): string => (text(value) ?? '').replace(/\s+/g, ' ').trim();
+export const line = (value: unknown): string => oneLine(text(value));
 
 export function mapValues<T, U>(
   object: Record<string, T>,

@@ -6,7 +6,7 @@ import type { Heading } from '../document/model';
 import { pageOf, type Paging } from './page';
 import type { Service } from './services';
 
-const SHOWN_WARNINGS = 5;
+const SHOWN_WARNINGS = 10;
 
 export function lineOf({ method, path, name, summary, deprecated, webhook }: Heading): string {
   const marks = [deprecated && ' (deprecated)', webhook && ' (webhook)'].filter(Boolean).join('');
