@@ -67,7 +67,7 @@ export function resolveServer(session: Session, name: string): Server {
   );
   const advice = meant
     ? `Did you mean ${quoted(meant)}?`
-    : `Call tools as tools.<server>.<tool>(args). Servers: ${listed(servers)}.`;
+    : `Call tools as tools.<server>.<tool>(args), and find them with search(query). Servers: ${listed(servers)}.`;
   throw new Problem('unknown-server', `There is no server ${quoted(name)}. ${advice}`);
 }
 

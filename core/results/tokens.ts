@@ -5,7 +5,7 @@ const languageConfigs = [
   { pattern: /\d[a-z]+\d|[a-z]\d+[a-z]/i, averageCharsPerToken: 1.5 }, // hashes and base64
   { pattern: /[\u{10000}-\u{10ffff}]/u, averageCharsPerToken: 0.5 }, // emoji
   { pattern: /[\u0530-\u2dff]/, averageCharsPerToken: 2 }, // Arabic, Indic and Thai scripts, symbols
-  { pattern: /[[\]{}]{8}/, averageCharsPerToken: 1.5 },
+  { pattern: /[[\]{}]{2}/, averageCharsPerToken: 2 }, // nested JSON
   { pattern: /(\w)\1{29}/, averageCharsPerToken: 7 },
   { pattern: /\w{30}/, averageCharsPerToken: 2 },
 ];

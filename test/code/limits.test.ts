@@ -44,6 +44,12 @@ test.each([
     /memory limit/,
   ],
   [
+    'memory growth inside URL',
+    `const text = 'x'.repeat(2e7); const all = []; for (;;) { all.push(new URLSearchParams()); all.at(-1).set('a', text) }`,
+    60_000,
+    /memory limit/,
+  ],
+  [
     'deep recursion',
     'const f = (n) => f(n + 1) + 1;\nf(0)',
     60_000,

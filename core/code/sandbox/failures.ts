@@ -20,7 +20,7 @@ const ADVICE: [RegExp, string][] = [
     'Your variable hides the global of that name; rename it.',
   ],
   [
-    /^InternalError: (out of memory|string too long)/,
+    /^(InternalError: (out of memory|string too long)|RuntimeError: )/,
     `The memory limit is ${MEMORY_MB} MB. Keep less data at once.`,
   ],
   [/^RangeError: Maximum call stack/, 'The recursion is too deep; use a loop.'],

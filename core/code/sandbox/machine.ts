@@ -86,7 +86,12 @@ export class Machine {
   }
 
   hasGrown(): boolean {
-    return this.vm.getLinearMemorySize() > GROWN_BYTES;
+    try {
+      return this.vm.getLinearMemorySize() > GROWN_BYTES;
+    } catch {
+      // An extension that finds no memory aborts, after which the engine refuses everything.
+      return true;
+    }
   }
 
   #invoke(name: keyof Control, args: JSValueHandle[]): unknown {
