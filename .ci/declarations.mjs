@@ -18,8 +18,8 @@ function spellOut(checker, file) {
     .join('');
 }
 
-/** Writes dist/index.d.mts for `entry`, and beside it each declaration file that it needs. */
-export function writeDeclarations(entry) {
+/** Writes index.d.mts for `entry`, and beside it each declaration file that it needs. */
+export function writeDeclarations(entry, folder = 'dist') {
   const { config } = ts.readConfigFile('tsconfig.json', (path) => ts.sys.readFile(path));
   const { options } = ts.convertCompilerOptionsFromJson(config.compilerOptions, process.cwd());
   const emitting = { noEmit: false, incremental: false, declaration: true, emitDeclarationOnly: true };
@@ -41,6 +41,6 @@ export function writeDeclarations(entry) {
         names.set(target, `_${relative('core', target).replace(/\.ts$/, '').replace(/[\\/]/g, '.')}`);
       return `'./${names.get(target)}.mjs'`;
     });
-    writeFileSync(join('dist', `${name}.d.mts`), flattened);
+    writeFileSync(join(folder, `${name}.d.mts`), flattened);
   }
 }

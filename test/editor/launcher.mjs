@@ -7,7 +7,8 @@ import { launchChromium } from '../support/chromium.mjs';
 import { CodeServer } from './code-server.mjs';
 
 const DEADLINE_MS = 15 * 60_000;
-const CHATTER = /^(%c|\[|Resolv\w+ connection|Creating a socket|Creation of workbench|\w+ (fetching )?additional builtin)/;
+const CHATTER =
+  /^(%c|\[|Resolv\w+ connection|Creating a socket|Creation of workbench|\w+ (fetching )?additional builtin)/;
 
 const args = process.argv.slice(2);
 const option = (name) => args.find((arg) => arg.startsWith(`--${name}=`)).slice(name.length + 3);

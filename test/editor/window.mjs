@@ -30,10 +30,16 @@ class EditorWindow {
     await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
   }
 
-  async command(title) {
-    await this.page.keyboard.press('F1');
-    await this.page.locator('.quick-input-box input').fill(`>${title}`);
-    await this.pick(title);
+  /** Runs a command from the palette, which closes whenever something else takes the focus. */
+  async command(title, attempts = 6) {
+    try {
+      await this.page.keyboard.press('F1');
+      await this.page.locator('.quick-input-box input').fill(`>${title}`, { timeout: 15_000 });
+    } catch (error) {
+      if (attempts === 1) throw error;
+      return this.command(title, attempts - 1);
+    }
+    return this.pick(title);
   }
 }
 

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { expect, onTestFailed, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { referenceServer, sandbox } from '../support/test';
 import { startEditor } from './window.mjs';
 
@@ -10,7 +10,7 @@ async function editorIn(box, options) {
   onTestFinished(() => editor.close());
   return async (folder) => {
     const window = await editor.open(folder);
-    onTestFailed(({ task }) => window.saveScreenshot(task.name));
+    onTestFinished(({ task }) => task.result?.state === 'fail' && window.saveScreenshot(task.name));
     return window;
   };
 }
@@ -18,7 +18,8 @@ async function editorIn(box, options) {
 async function startChatGateway(window) {
   await window.command('MCP: List Servers');
   await window.pick('meta-mcp');
-  await window.pick('Start Server');
+  await window.pick(/Start Server/);
+  await window.page.locator('.output-view', { hasText: /Discovered.5.tools/ }).waitFor();
 }
 
 async function allowedFolders({ panel }) {

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import spawn from 'cross-spawn';
 import { describe, expect, test } from 'vitest';
@@ -34,5 +34,22 @@ describe.each(Object.entries(consumers))('installed from a %s', (_, consumer) =>
     expect(run(box, command, 'run', script)).toContain('Echo: scripted');
     const gateway = await launchEntry(box, { command, args: ['serve'] });
     expect(await gateway.text('search_tools', { query: 'echo' })).toContain('demo/echo');
+  });
+
+  test('the library type-checks with nothing but @types/node, and runs', () => {
+    const box = sandbox({ demo: referenceServer('everything') });
+    writeFileSync(
+      join(consumer, 'main.ts'),
+      `import { initService } from 'meta-mcp';
+      const service = await initService();
+      const { settings } = await service.control.call('config.read', {});
+      // @ts-expect-error The declarations have not decayed to any.
+      const limit: string = settings.maxConnections;
+      const { content } = await service.call('demo', 'echo', { message: 'limit ' + limit });
+      console.log(content?.[0]?.text);
+      await service.stop();`,
+    );
+    run(box, 'tsc', '--strict', '--module', 'nodenext', '--types', 'node', 'main.ts');
+    expect(run(box, process.execPath, 'main.js')).toBe('Echo: limit 20\n');
   });
 });
