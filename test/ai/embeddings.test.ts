@@ -21,7 +21,10 @@ async function endpoint(refuse = async (_response) => false) {
     const body = await json(request);
     requests.push({ path: request.url, key: request.headers.authorization, ...body });
     if (await refuse(response)) return;
-    const data = body.input.map((text, index) => ({ index, embedding: /hungry|bowl/.test(text) ? [3, 0] : [0, 1] }));
+    const data = body.input.map((text, index) => ({
+      index,
+      embedding: /hungry|bowl/.test(text) ? [3, 0] : [0, 1],
+    }));
     response.end(JSON.stringify({ data: data.reverse() }));
   });
   return { requests, baseUrl: `${url}/v1/` };
@@ -36,9 +39,14 @@ function search(ai, env = {}) {
 test('the gateway reranks with a key from the environment of its client', async () => {
   const { baseUrl, requests } = await endpoint();
   const box = sandbox();
-  box.configure({ pets: scripted(box, { tools }) }, { ai: { baseUrl, embeddingModel: 'tiny', apiKey: '${PET_KEY}' } });
+  box.configure(
+    { pets: scripted(box, { tools }) },
+    { ai: { baseUrl, embeddingModel: 'tiny', apiKey: '${PET_KEY}' } },
+  );
   const client = await box.connect({ env: { PET_KEY: 'key-0123456789' } });
-  await expect.poll(() => client.text('search_tools', { query, server_name: 'pets' })).toMatch(/^pets\/feed_cat\(/);
+  await expect
+    .poll(() => client.text('search_tools', { query, server_name: 'pets' }))
+    .toMatch(/^pets\/feed_cat\(/);
   expect(requests[0]).toMatchObject({ path: '/v1/embeddings', model: 'tiny', key: 'Bearer key-0123456789' });
 });
 
@@ -71,7 +79,9 @@ test.each([
   [200, '{"data":[{"embedding":["x"]}]}', 'one embedding for each text'],
 ])('the answer %i %s is reported without the key, and not remembered', async (status, body, reason) => {
   let broken = true;
-  const { baseUrl } = await endpoint(async (response) => broken && Boolean(response.writeHead(status).end(body)));
+  const { baseUrl } = await endpoint(
+    async (response) => broken && Boolean(response.writeHead(status).end(body)),
+  );
   const ask = search({ baseUrl, embeddingModel: body }, { OPENAI_API_KEY: 'sk-secret' });
   await expect.poll(async () => (await ask()).text).toContain(reason);
   const { hits, text } = await ask();

@@ -90,9 +90,13 @@ async function rerankInTime(
   const endpoint = endpointOf(session.settings.ai, session, session.home);
   const late = AbortSignal.timeout(RERANK_WAIT);
   // The request itself goes on, so a model that was still loading serves the next search from the cache.
-  return unlessAborted(rerank({ endpoint, model }, session.mask(query), matches, sources), late).catch((error: unknown) => {
-    throw late.aborted ? new Problem('ai-endpoint', `The endpoint took more than ${RERANK_WAIT / 1000} s.`) : error;
-  });
+  return unlessAborted(rerank({ endpoint, model }, session.mask(query), matches, sources), late).catch(
+    (error: unknown) => {
+      throw late.aborted
+        ? new Problem('ai-endpoint', `The endpoint took more than ${RERANK_WAIT / 1000} s.`)
+        : error;
+    },
+  );
 }
 
 function withFewBuiltIns(matches: Match[], sources: Source[]): Match[] {

@@ -4,7 +4,11 @@ import type { Server, Session } from '../session';
 /** What a server is for: in the user's words, else in its own. */
 export function purposeOf(server: Server): string {
   const about = server.listing()?.about;
-  const own = about?.info.description || about?.instructions || about?.info.title;
+  const prose =
+    typeof about?.instructions === 'string'
+      ? about.instructions.slice(0, 2000).replace(/^\s*#.*$/gm, '')
+      : '';
+  const own = about?.info.description || prose;
   return opening(server.entry.description, 300) || opening(own, 120);
 }
 

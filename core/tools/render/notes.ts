@@ -31,8 +31,11 @@ const RULES = [
   'dependencies',
 ];
 /** Most schemas have only these keywords, which need no note. */
-const SILENT = new Set('type title description properties required additionalProperties items enum const anyOf $ref'.split(' '));
+const SILENT = new Set(
+  'type title description properties required additionalProperties items enum const anyOf $ref'.split(' '),
+);
 const MAX_VALUE_LENGTH = 400;
+const MAX_PATTERN_LENGTH = 1000;
 
 const valueOf = (value: unknown): string => clip(literal(value), MAX_VALUE_LENGTH);
 
@@ -53,7 +56,12 @@ export function notesOf(schema: JsonObject): string[] {
       (key === 'maximum' && schema.exclusiveMaximum === true);
     notes.push((exclusive ? label.slice(0, 1) : label) + literal(limit));
   }
-  if (typeof schema.pattern === 'string') notes.push(`pattern /${clip(oneLine(schema.pattern), 1000)}/`);
+  const { pattern } = schema;
+  if (typeof pattern === 'string') {
+    notes.push(
+      `pattern ${clip(oneLine(pattern) === pattern ? `/${pattern}/` : literal(pattern), MAX_PATTERN_LENGTH)}`,
+    );
+  }
   if (isObject(schema.patternProperties)) {
     notes.push(`keys match ${valueOf(Object.keys(schema.patternProperties))}`);
   }

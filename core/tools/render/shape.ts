@@ -52,7 +52,8 @@ const isDocumented = (shape: Documentation): boolean => Boolean(shape.descriptio
 export function documented(shape: Shape, ...more: Documentation[]): Shape {
   if (!more.some(isDocumented)) return shape;
   const [only] = more;
-  if (more.length === 1 && !isDocumented(shape)) return { ...shape, description: only?.description, notes: only?.notes };
+  if (more.length === 1 && !isDocumented(shape))
+    return { ...shape, description: only?.description, notes: only?.notes };
   const all = [...more, shape];
   return {
     ...shape,

@@ -40,6 +40,8 @@ export function describeTool(server: string, tool: Tool): string {
   if (tool.annotations?.readOnlyHint === true) lines.push('  Read-only.');
   else if (tool.annotations?.destructiveHint === true) lines.push('  Destructive.');
   if (output) lines.push(`  Returns ${output.text.replaceAll('\n', '\n  ')}`);
-  if (input.shortened || output?.shortened) lines.push('  Shortened; format: "json" gives the original.');
+  const longer = typeof tool.description === 'string' && tool.description.length > DESCRIPTION_LENGTH;
+  if (longer || input.shortened || output?.shortened)
+    lines.push('  Shortened; format: "json" gives the original.');
   return lines.join('\n');
 }

@@ -42,18 +42,25 @@ export function findCandidates(
 ): Candidate[] {
   const total = new Scores(index);
   const best = new Scores(index);
-  for (const { terms, verb } of concepts) {
+  for (const { said, terms, verb } of concepts) {
     best.clear();
+    // However rare a synonym is, it is no better evidence than the word that was said.
+    const leastCount = index.count(said);
     const valued = [...terms].map(([term, strength]) => {
-      const value = strength * (verb ? WEIGHTS.verb : 1) * index.rarity(index.count(term));
+      const value =
+        strength * (verb ? WEIGHTS.verb : 1) * index.rarity(Math.max(index.count(term), leastCount));
       return { term, strength, value };
     });
     for (const { term, strength, value } of valued) {
       const credit = (part: number, score: number): void => raise(best.named, total.named, part, score);
+      const isName = index.namesServer(term);
       for (const part of index.labelled('name', term)) {
         // The server's own tools do not make its name a common word.
-        const rarity = index.rarity(index.count(term) - index.countIn(part, term));
-        credit(part, WEIGHTS.serverName * strength ** 2 * rarity);
+        const rarity = index.rarity(Math.max(index.count(term), leastCount) - index.countIn(part, term));
+        credit(
+          part,
+          isName ? WEIGHTS.serverName * strength ** 2 * rarity : WEIGHTS.serverDescription * value,
+        );
       }
       for (const part of index.labelled('description', term)) credit(part, WEIGHTS.serverDescription * value);
       for (const part of index.labelled('instructions', term))

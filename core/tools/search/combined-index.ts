@@ -92,7 +92,11 @@ export class CombinedIndex {
   isMadeOf(parts: Part[]): boolean {
     const same = ({ name, entry, segment }: Part, at: number): boolean => {
       const own = this.parts[at];
-      return own?.segment === segment && own.name === name && (own.entry === entry || notesOf(own.entry) === notesOf(entry));
+      return (
+        own?.segment === segment &&
+        own.name === name &&
+        (own.entry === entry || notesOf(own.entry) === notesOf(entry))
+      );
     };
     return parts.length === this.parts.length && parts.every(same);
   }

@@ -45,10 +45,14 @@ export function fitTo(query: Query, index: CombinedIndex): (candidate: Candidate
     // Half of what the server earned is left alone, or a fitting verb would outweigh all the other words.
     const fixed = shared / 2;
     const fitted = (score - fixed) * factor + fixed * (1 + WEIGHTS.coverage / 2);
-    const name = tool.name.toLowerCase();
-    const exact = query.names.has(name) || query.names.has(`${source.name.toLowerCase()}/${name}`);
-    return exact ? fitted * (1 + WEIGHTS.exactName) : fitted;
+    return fitted * nameFactor(query, source.name, tool.name, profile);
   };
+}
+
+function nameFactor({ identifiers, spelt }: Query, server: string, tool: string, profile: Profile): number {
+  if (identifiers.has(`${server}/${tool}`.toLowerCase())) return (1 + WEIGHTS.exactName) ** 2;
+  if (identifiers.has(tool.toLowerCase())) return 1 + WEIGHTS.exactName;
+  return spelt === profile.spelt && !profile.deprecated ? 1 + WEIGHTS.speltName : 1;
 }
 
 function intentFactor({ intents: wanted }: Query, { intents }: Profile): number {

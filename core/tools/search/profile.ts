@@ -26,6 +26,8 @@ export interface Profile {
   /** Whether it deals with many things at once. */
   plural: boolean;
   deprecated: boolean;
+  /** The words of the name, joined. */
+  spelt: string;
 }
 
 const profiles = new WeakMap<Tool, Profile>();
@@ -37,7 +39,8 @@ export function profileOf(tool: Tool): Profile {
 }
 
 function describe(tool: Tool): Profile {
-  const units = unitsOf(nameWords(tool));
+  const words = nameWords(tool);
+  const units = unitsOf(words);
   const verbAt = units.findIndex(({ text }) => INTENTS.has(text));
   const verb = units[verbAt];
   const secondVerb =
@@ -58,6 +61,7 @@ function describe(tool: Tool): Profile {
     objects: [...new Set(objects.map(({ term }) => term))],
     plural: verb?.text === 'list' || verb?.text === 'search' || isPlural(objects.at(-1)?.text ?? ''),
     deprecated: /\bdeprecated\b/i.test(opening),
+    spelt: words.join(''),
   };
 }
 

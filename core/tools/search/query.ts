@@ -8,12 +8,15 @@ const MAX_QUERY_LENGTH = 1000;
 const MAX_CONCEPTS = 32;
 /** Words that may stand before the verb and look like one. */
 const PREAMBLE = /^(?:help|try|go)$/;
+const IDENTIFIER = /\w[_/-]\w|[a-z][A-Z]/;
 const INFLECTED = /(?:[^su]s|[^e]ed|ment|ion)$/;
 /** The part of a verb that may follow its object: "push the meeting back". */
 const PARTICLE = /^(?:back|up|down|off|out|over|away|know)$/;
 
 /** One thing that a query mentions. A tool scores by the best of its terms. */
 export interface Concept {
+  /** The term that the query used. */
+  said: string;
   /** Each with how strongly the query asks for it, from 0 to 1. */
   terms: Map<string, number>;
   plural: boolean;
@@ -24,8 +27,10 @@ export interface Query {
   concepts: Concept[];
   /** What the verb may mean; empty without one. */
   intents: Set<Intent>;
-  /** What may be a tool's exact name, in lower case. */
-  names: Set<string>;
+  /** What may be a tool's exact name or `server/tool`, in lower case. */
+  identifiers: Set<string>;
+  /** The words without the spaces between them, if there are several: they may spell out a name. */
+  spelt?: string;
 }
 
 export function readQuery(whole: string, index: CombinedIndex): Query {
@@ -44,7 +49,7 @@ export function readQuery(whole: string, index: CombinedIndex): Query {
     const terms = alternatives(term, verb);
     if (term.includes(' ') || !STOP_WORDS.has(word)) terms.set(term, 1);
     for (const [other, sureness] of terms) terms.set(other, sureness * weight);
-    concepts.set(term, { terms, verb, plural: isPlural(word) });
+    concepts.set(term, { said: term, terms, verb, plural: isPlural(word) });
   };
 
   for (let at = 0, length = 1; at < words.length; at += length) {
@@ -60,9 +65,16 @@ export function readQuery(whole: string, index: CombinedIndex): Query {
       add(stemOf(part.word), { ...part, weight: part.weight * WEIGHTS.phrasePart }, false);
     }
   }
-  const identifiers = text.match(/[\w.-]*(?:\w[_-]\w|[a-z][A-Z])[\w-]*/g) ?? [];
-  const names = [text, ...identifiers].map((name) => name.toLowerCase());
-  return { concepts: [...concepts.values()], intents, names: new Set(names) };
+  const parts = text.split(/[\s"'`(),:;]+/).flatMap((part) => [part, part.slice(part.indexOf('/') + 1)]);
+  const identifiers = [text, ...parts.filter((part) => IDENTIFIER.test(part))].map((part) =>
+    part.toLowerCase(),
+  );
+  return {
+    concepts: [...concepts.values()],
+    intents,
+    identifiers: new Set(identifiers),
+    spelt: words.length > 1 ? words.map(({ word }) => word).join('') : undefined,
+  };
 }
 
 const isVerb = (term: string): boolean => verbs.has(term);

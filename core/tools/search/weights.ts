@@ -43,7 +43,9 @@ export const WEIGHTS = {
   /** For each doubling of the calls to the tool, and to its server's candidates. */
   toolUse: 0.04,
   serverUse: 0.015,
+  /** When the query holds the tool's name, or is that name in words. */
   exactName: 3,
+  speltName: 0.5,
 
   // Factors.
   /** Reading for writing or the reverse, and deleting when that was not asked for. */

@@ -8,7 +8,9 @@ test('a model finds a real tool in its own words, and can call it from the signa
   const client = await box.connect();
   for (const server_name of ['files', 'memory']) await client.text('get_server_tools', { server_name });
 
-  expect(await client.text('search_tools', { query: 'make a new folder' })).toMatch(/^files\/create_directory\(path: string\) - /);
+  expect(await client.text('search_tools', { query: 'make a new folder' })).toMatch(
+    /^files\/create_directory\(path: string\) - /,
+  );
   expect((await client.use('files', 'create_directory', { path: 'made' })).isError).toBeFalsy();
   expect(await client.text('list_servers')).toMatch(/^files \(\d+ tools\): .*\nmemory \(\d+ tools\): /);
 });

@@ -52,6 +52,7 @@ test.each([
   ['words written as one', 'listchannels', 'chat/list_channels'],
   ['a name written as one', 'heap snapshot', 'debugger/take_heapsnapshot'],
   ['an exact name', 'read_file', 'disk/read_file'],
+  ['a name in words', 'create issue link', 'forge/create_issue_link'],
   ['an exact address', 'GitHub/get_issue', 'GitHub/get_issue'],
   ['a query in quotes', '"new folder"', 'disk/create_directory'],
   ['Chinese', '我想搜索笔记', 'notes/find'],
@@ -62,6 +63,16 @@ test.each([
   expect((await ranked(query))[0]).toBe(tool);
 });
 
+test('the word that was said beats a rarer synonym', async () => {
+  const tools = {
+    create_label: 'Create one',
+    create_tag: 'Create one',
+    get_tag: 'Get one',
+    list_tags: 'List them',
+  };
+  expect((await ranked('create a tag', [server('forge', tools)]))[0]).toBe('forge/create_tag');
+});
+
 test('words that nothing has find nothing', async () => {
   expect(await ranked('the xylophone')).toEqual([]);
 });
@@ -70,7 +81,9 @@ test('what the user calls settles a close case, but not a clear one', async () =
   const calls = (name) => (server, tool) => (`${server}/${tool}` === name ? 1000 : 0);
   expect((await ranked('file a bug', servers, calls('GitHub/create_issue')))[0]).toBe('GitHub/create_issue');
   expect((await ranked('file a bug', servers, calls('GitHub/delete_issue')))[0]).toBe('GitHub/create_issue');
-  expect((await ranked('file a bug in forge', servers, calls('GitHub/create_issue')))[0]).toBe('forge/create_issue');
+  expect((await ranked('file a bug in forge', servers, calls('GitHub/create_issue')))[0]).toBe(
+    'forge/create_issue',
+  );
 });
 
 test("a built-in tool follows the user's equal one", async () => {
@@ -87,7 +100,9 @@ test('clients share listings without seeing the servers or labels of each other'
 });
 
 test('the best of many tools is found wherever it stands', async () => {
-  const many = Object.fromEntries(Array.from({ length: 3000 }, (_, n) => [`list_things_${n}`, 'List things']));
+  const many = Object.fromEntries(
+    Array.from({ length: 3000 }, (_, n) => [`list_things_${n}`, 'List things']),
+  );
   const sources = [server('big', { ...many, list_invoices: 'List things that were billed' }), ...servers];
   expect((await ranked('list invoice things', sources))[0]).toBe('big/list_invoices');
 });
@@ -95,13 +110,24 @@ test('the best of many tools is found wherever it stands', async () => {
 test('any query and any definitions give distinct tools in order of finite scores', async () => {
   const text = fc.oneof(
     fc.string({ unit: 'binary' }),
-    fc.array(fc.constantFrom('constructor', '__proto__', 'get', 'up', 'pull', 'request', '"', 'a/b')).map((words) => words.join(' ')),
+    fc
+      .array(fc.constantFrom('constructor', '__proto__', 'get', 'up', 'pull', 'request', '"', 'a/b'))
+      .map((words) => words.join(' ')),
   );
   const junk = fc.oneof(text, fc.jsonValue({ maxDepth: 2 }));
-  const inputSchema = fc.oneof(junk, fc.record({ properties: fc.dictionary(text, fc.record({ enum: junk, items: junk })) }));
-  const tools = fc.array(fc.record({ name: text, description: junk, title: junk, annotations: junk, inputSchema }));
+  const inputSchema = fc.oneof(
+    junk,
+    fc.record({ properties: fc.dictionary(text, fc.record({ enum: junk, items: junk })) }),
+  );
+  const tools = fc.array(
+    fc.record({ name: text, description: junk, title: junk, annotations: junk, inputSchema }),
+  );
   const holds = fc.asyncProperty(text, text, tools, async (query, name, tools) => {
-    const matches = await rank([{ name, entry: {}, listing: { about: { info: {} }, tools } }], query, () => 0);
+    const matches = await rank(
+      [{ name, entry: {}, listing: { about: { info: {} }, tools } }],
+      query,
+      () => 0,
+    );
     const scores = matches.map(({ score }) => score);
     expect(scores).toEqual(scores.filter(Number.isFinite).sort((a, b) => b - a));
     expect(new Set(matches.map(({ tool }) => tool)).size).toBe(matches.length);

@@ -21,7 +21,8 @@ mention, notification
 # Calendars and tasks
 meeting, event, appointment
 meeting, appointment, agenda, invite, invitation, standup, one on one, lunch > calendar, event
-schedule, agenda, calendar
+agenda, calendar
+schedule > calendar
 availability, available, free, busy, free busy, freebusy, slot
 attendee, participant, guest, invitee
 rsvp, invitation > respond, accept

@@ -29,10 +29,11 @@ maintainer, collaborator, contributor > member, user
 readme, license file, makefile, dockerfile > file
 
 # Issue tracking
-issue, ticket, work item
+issue, ticket
+work item > issue, ticket, task
 bug, defect, story, user story, feature request, bug report, chore, regression > issue, work item, ticket
 task > issue, work item, todo, card
-issue, ticket > task, card
+issue, ticket > work item, task, card
 card > task, item, page, issue
 subtask, sub task, sub issue, child issue
 sprint, iteration, cycle

@@ -39,7 +39,7 @@ send, shoot, fire off, deliver, dispatch, enqueue > send, post
 tell, notify, ping, inform, let know, message, dm, alert, say > send, post, message
 email, mail > send, email
 reply, respond, answer, get back to, write back > reply, respond, comment
-comment, leave, remark, annotate, drop a > add, create, comment
+comment, leave, remark, annotate > add, create, comment
 schedule, book, plan, arrange, reserve, block off, block out > create, schedule, event
 remind > create, reminder, task
 remember, memorize, memorise > add, create, store, memory
