@@ -9,13 +9,13 @@ import { rawServe } from '../support/scripted.mjs';
 import { githubDocument } from './openapi.install.mjs';
 
 const data = process.argv[2];
-const documents = [['GitHub', 'github.json', readFileSync(githubDocument)]];
+const documents = [{ name: 'GitHub', file: 'github.json', bytes: readFileSync(githubDocument) }];
 for (const [name, file] of [
   ['Stripe', 'stripe.yaml'],
   ['Kubernetes', 'kubernetes.json'],
 ]) {
   const path = data && join(data, 'openapi', `${file}.gz`);
-  if (path && existsSync(path)) documents.push([name, file, gunzipSync(readFileSync(path))]);
+  if (path && existsSync(path)) documents.push({ name, file, bytes: gunzipSync(readFileSync(path)) });
   else console.log(`Skipped ${name}: it needs the data folder.\n`);
 }
 
@@ -95,7 +95,7 @@ async function describeAll(client, document) {
 }
 
 const [loading, describing] = [[], []];
-for (const [name, file, bytes] of documents) {
+for (const { name, file, bytes } of documents) {
   const box = new Sandbox({});
   try {
     const source = box.write(file, bytes);

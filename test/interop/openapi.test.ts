@@ -167,6 +167,7 @@ test("each of ReadMe's documents loads, and reads the same from JSON and YAML", 
     const newSource = join(examples, file.replaceAll('json', 'yaml'));
     // The twins of one document really differ.
     const isTwin = existsSync(newSource) && file !== join('3.1', 'json', 'parameters-style.json');
-    if (isTwin) expect(await ask('diff_apis', { serviceName, newSource }), file).toContain('no changes');
+    if (!isTwin) continue;
+    expect(await ask('diff_apis', { serviceName, newSource }), file).toContain('no changes');
   }
 });

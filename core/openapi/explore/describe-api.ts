@@ -167,6 +167,7 @@ export function describeApi(
       head.push(
         `Call it as the tool ${safeName(service.name)}/${safeName(heading.name)}, with the parameters at the top level.`,
       );
+    if (launch && names.contentType) head.push(`${names.contentType} chooses among the bodies.`);
     head.push(...securityOf(operation, api));
     const bodies = names.media.map(({ type, schema }) => {
       const described = forDirection(

@@ -62,7 +62,8 @@ class Slot {
     } catch (error) {
       // A source that fails at once is tried again at once; one that hangs must not hold up every use.
       const spent = Date.now() - started;
-      const pause = this.loaded && spent > 1000 ? Math.min(spent * 10, MAX_RETRY_MS) : 0;
+      const isSlow = spent > (isWeb(source.address) ? 250 : 2000);
+      const pause = this.loaded && isSlow ? Math.min(spent * 10, MAX_RETRY_MS) : 0;
       [this.failure, this.checkAt] = [error, pause && Date.now() + pause];
     }
   }
