@@ -54,6 +54,7 @@ export class Conversation {
       message: (message) => this.receive(message),
       closed: (reason) => void this.close(reason),
     });
+    this.rest();
   }
 
   get isIdle(): boolean {
@@ -166,5 +167,6 @@ export class Conversation {
       { ...answer, id: exchange.request.id },
       isNew && answer.error ? NEW_STATUS.get(answer.error.code) : 200,
     );
+    if (!isNew && answer.error && exchange.request.method === 'initialize') void this.close();
   }
 }

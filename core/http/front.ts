@@ -102,6 +102,8 @@ export class Front {
   }
 
   private post(message: Message, request: IncomingMessage, response: ServerResponse): void {
+    // The client hung up while its body was being read.
+    if (response.destroyed) return;
     const isRequest = message.method !== undefined && message.id != null;
     const claimsNew =
       request.headers['mcp-protocol-version'] === NEW_REVISION && message.method !== 'initialize';

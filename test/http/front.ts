@@ -15,13 +15,13 @@ export async function startFront(box, args = [], port = 0) {
   const child = spawn(process.execPath, [cliPath, 'serve', '--http', String(port), ...args], options);
   const exited = once(child, 'exit');
   const clients = [];
-  const closeBox = box.close.bind(box);
-  box.close = async () => {
-    await Promise.all(clients.map((client) => client.close()));
-    child.kill();
-    await exited;
-    await closeBox();
-  };
+  box.own({
+    async close() {
+      await Promise.all(clients.map((client) => client.close()));
+      child.kill();
+      await exited;
+    },
+  });
   const [line] = await Promise.race([once(createInterface({ input: child.stdout }), 'line'), exited]);
   const url = /http\S+/.exec(line)[0];
   const headers = args.includes('--no-token')

@@ -1,6 +1,7 @@
 import type { RemoteLaunch } from '../../config/launch';
 import { connectMcp } from '../../protocol/connect';
 import { MirroredHeaders } from '../../protocol/mirrored-headers';
+import type { Generation } from '../../protocol/revisions';
 import { HEADER_MISMATCH, RpcError } from '../../protocol/rpc-error';
 import type { JsonObject } from '../../system/json';
 import { codeOf } from '../../system/problem';
@@ -10,6 +11,9 @@ import { LegacySseChannel } from './legacy-sse';
 import { StreamableChannel } from './streamable';
 
 const MAX_PAGES = 100;
+
+/** What each address turned out to speak, which saves the next connection its probes. */
+const spoken = new Map<string, Generation | 'sse'>();
 
 /** A new server wants marked arguments repeated in headers, which takes its current list of tools. */
 function withMirroredArguments(backend: Backend, mirrored: MirroredHeaders, host: BackendHost): Backend {
@@ -56,19 +60,28 @@ function withMirroredArguments(backend: Backend, mirrored: MirroredHeaders, host
   };
 }
 
-async function overStreamable(endpoint: Endpoint, host: BackendHost, lost: () => void): Promise<Backend> {
+async function overStreamable(
+  endpoint: Endpoint,
+  host: BackendHost,
+  lost: () => void,
+  first: Generation,
+): Promise<Backend> {
   const mirrored = new MirroredHeaders();
   const channel = new StreamableChannel(endpoint, mirrored, lost);
   let isNew = false;
   const backend = await connectMcp(channel, host, {
-    first: 'new',
+    first,
     agreed: (revision, generation) => {
       isNew = generation === 'new';
+      spoken.set(endpoint.address.href, generation);
       channel.useRevision(revision);
     },
   });
   return isNew ? withMirroredArguments(backend, mirrored, host) : backend;
 }
+
+const isWrongTransport = (error: unknown): boolean =>
+  error instanceof StatusError ? error.status < 500 || error.status === 501 : codeOf(error) === 'bad-reply';
 
 /** Opens one session, finding the transport by trying when `type` is absent. `lost` is told when it has ended. */
 export async function connectRemote(
@@ -78,17 +91,25 @@ export async function connectRemote(
   lost: () => void,
 ): Promise<Backend> {
   const host = { ...poolHost, closed: lost };
-  const overSse = async (): Promise<Backend> =>
-    connectMcp(await new LegacySseChannel(endpoint, lost).open(host.signal), host, { first: 'old' });
+  const overSse = async (): Promise<Backend> => {
+    const backend = await connectMcp(await new LegacySseChannel(endpoint, lost).open(host.signal), host, {
+      first: 'old',
+    });
+    spoken.set(endpoint.address.href, 'sse');
+    return backend;
+  };
   if (type === 'sse') return overSse();
+  const known = spoken.get(endpoint.address.href);
   try {
-    return await overStreamable(endpoint, host, lost);
+    if (known === 'old') return await overStreamable(endpoint, host, lost, 'old');
+    if (known === 'sse' && !type) return await overSse();
   } catch (error) {
-    const wrongDoor =
-      error instanceof StatusError
-        ? error.status < 500 || error.status === 501
-        : codeOf(error) === 'bad-reply';
-    if (type || !wrongDoor) throw error;
+    if (!isWrongTransport(error)) throw error;
+  }
+  try {
+    return await overStreamable(endpoint, host, lost, 'new');
+  } catch (error) {
+    if (type || !isWrongTransport(error)) throw error;
     return overSse().catch((second: unknown) =>
       Promise.reject(second instanceof StatusError ? error : second),
     );

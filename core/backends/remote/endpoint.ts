@@ -11,6 +11,7 @@ import type { BackendHost } from '../backend';
 import { Credentials } from './oauth/credentials';
 
 const MAX_REDIRECTS = 5;
+const MAX_ATTEMPTS = 3;
 
 export type Reply = Dispatcher.ResponseData;
 
@@ -85,19 +86,18 @@ export class Endpoint {
   async send(request: Outgoing): Promise<Reply> {
     const { credentials } = this;
     let token = await credentials?.token();
-    for (let retried = false; ; retried = true) {
+    for (let attempt = 1; ; attempt++) {
       const reply = await this.follow(request, token);
       const challenge = headerOf(reply, 'www-authenticate') ?? '';
       const narrow = reply.statusCode === 403 && challenge.includes('insufficient_scope');
       if (reply.statusCode !== 401 && !narrow) return reply;
       // Some servers answer 401 for a session that they no longer know.
       const mayBeSession = !challenge && 'mcp-session-id' in request.headers;
-      const better = narrow
-        ? await credentials?.widen(challenge)
-        : retried
-          ? token
-          : await credentials?.replace(token, challenge);
-      const retry = !retried && better !== undefined && better !== token;
+      let better: string | undefined;
+      if (narrow) better = await credentials?.widen(challenge);
+      // One renewal is enough, but another call's renewal may have overtaken ours.
+      else better = await (attempt === 1 ? credentials?.replace(token, challenge) : credentials?.token());
+      const retry = attempt < MAX_ATTEMPTS && better !== undefined && better !== token;
       if (!retry && mayBeSession) return reply;
       await reply.body.dump();
       if (!credentials)

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { commandLine } from '../../system/command-line';
 import { createFetch } from '../../system/fetch';
@@ -12,7 +13,8 @@ async function withToken(cli: Invocation, server: string): Promise<void> {
 
 async function openBrowser(url: string, browser: string | undefined): Promise<void> {
   const { default: open } = await import('open');
-  (await open(url, browser ? { app: { name: browser } } : {})).on('error', () => {});
+  const child = await open(url, browser ? { app: { name: browser } } : {});
+  await once(child, 'spawn');
 }
 
 /** A browser on another machine cannot reach our loopback port, so the user brings its last address here. */
@@ -30,8 +32,10 @@ function acceptPastedAddress(signInUrl: string): () => void {
 async function inBrowser(cli: Invocation, server: string, url: string): Promise<void> {
   // Under --json, stdout holds the result alone.
   (cli.flag('json') ? process.stderr : process.stdout).write(`Sign in to ${server} at:\n${url}\n`);
-  // Without a browser, the printed address serves.
-  if (!cli.flag('no-open')) openBrowser(url, cli.env.BROWSER).catch(() => {});
+  if (!cli.flag('no-open'))
+    openBrowser(url, cli.env.BROWSER).catch(() =>
+      console.error('No browser could be started. Open the address yourself.'),
+    );
   const stop = cli.interactive ? acceptPastedAddress(url) : undefined;
   await cli.control.call('signIn.finish', { server }, { signal: cli.signal }).finally(stop);
 }

@@ -36,8 +36,10 @@ export class SingleService implements McpService {
   async about(): Promise<About> {
     const { about } = await this.server().indexed();
     this.followLists();
+    // A new server need not name itself, but an old client insists.
+    const info = { name: this.name, version: '0', ...about.info };
     // Tasks would run tools outside the call path.
-    return { ...about, capabilities: { ...about.capabilities, tasks: undefined } };
+    return { ...about, info, capabilities: { ...about.capabilities, tasks: undefined } };
   }
 
   async request(method: string, params: JsonObject, hooks: RequestHooks): Promise<JsonObject> {

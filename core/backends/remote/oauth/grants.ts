@@ -170,6 +170,7 @@ export async function widen(signIn: SignIn, challenge: string, launch: RemoteLau
     signIn.tokens?.scope,
     parseChallenge(challenge).scope,
   );
+  if (widerScope === signIn.widerScope) return signIn;
   const wider = { ...signIn, challenge: signIn.challenge ?? challenge, widerScope };
   return signIn.grant === 'client_credentials'
     ? ((await withClientCredentials(wider, launch)) ?? wider)

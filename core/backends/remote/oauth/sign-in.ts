@@ -39,10 +39,8 @@ export class Account {
     const signIn = await this.store.read();
     try {
       const { oauth } = this.launch;
-      const found =
-        oauth?.tokenUrl || oauth?.grant === 'client_credentials'
-          ? undefined
-          : await discover(signIn, this.launch);
+      const unattended = oauth?.grant ? oauth.grant === 'client_credentials' : oauth?.tokenUrl;
+      const found = unattended ? undefined : await discover(signIn, this.launch);
       if (open && found && !found.issuer.metadata && !signIn.tokens)
         throw new Error('it does not ask for sign-in.');
       const grants = found?.issuer.metadata?.grant_types_supported;

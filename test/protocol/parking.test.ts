@@ -1,0 +1,32 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { Parking } from '../../core/protocol/parking';
+
+const yes = { action: 'accept' };
+
+/** Returns a function that makes one round of a call which asks one question. */
+function callThatAsks(key) {
+  const parking = new Parking();
+  onTestFinished(() => parking.close());
+  const hooks = { signal: new AbortController().signal };
+  const work = (_params, { ask, signal }) => ask('elicitation/create', {}, signal, key);
+  return (params) =>
+    parking.run(
+      { method: 'tools/call', params: { name: 'tool', ...params }, capabilities: { elicitation: {} }, hooks },
+      work,
+    );
+}
+
+test("a backend's question can be answered in advance, the gateway's own cannot", async () => {
+  expect(await callThatAsks('name')({ inputResponses: { name: yes } })).toEqual(yes);
+  const { inputRequests } = await callThatAsks()({ inputResponses: { 'question-1': yes } });
+  expect(Object.keys(inputRequests)).toEqual(['question-1']);
+});
+
+test('a requestState works once, and only for the same request', async () => {
+  const round = callThatAsks('name');
+  const { requestState } = await round({});
+  const answer = { requestState, inputResponses: { name: yes } };
+  await expect(round({ ...answer, arguments: { other: true } })).rejects.toThrow(/unknown, used or expired/);
+  expect(await round(answer)).toEqual(yes);
+  await expect(round(answer)).rejects.toThrow(/unknown, used or expired/);
+});
