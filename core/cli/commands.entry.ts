@@ -30,7 +30,7 @@ function parse(name: string, command: Command, args: string[]): Parsed {
   try {
     parsed = parseArgs({ args: args.slice(0, end), options, allowPositionals: true });
   } catch (error) {
-    const advice = command.usage.includes(' -- ')
+    const advice = command.usage.includes('-- ')
       ? ' Put "--" before a command that has options of its own.'
       : '';
     throw wrong(messageOf(error).replace(/\. To specify a positional.*/s, `.${advice}`));

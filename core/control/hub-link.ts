@@ -13,7 +13,9 @@ import type { CallOptions, Topic } from './api';
 import type { ApprovalView } from './contract/gateway';
 
 const RECONNECT_INTERVAL = 1000;
-/** Operations that only look. A view that repeats them must not undo a `stop`. */
+/** These may have to start servers, but a view that repeats them must not undo a `stop`. */
+const VIEWS = /^tools\.(list|search)$/;
+/** These only look, so they never start a hub for a command, nor after a `stop`. */
 const LOOKS = /^(hub\.(status|activity|logs)|approvals\.list|reference\.status)$/;
 
 export interface LinkOptions {
@@ -56,7 +58,8 @@ export class HubLink {
 
   async request(operation: string, input: unknown, options: CallOptions): Promise<unknown> {
     const watching = this.listeners.size > 0;
-    const onlyLooks = operation === 'hub.stop' || (LOOKS.test(operation) && (this.stopped || !watching));
+    const repeated = watching && this.stopped && (LOOKS.test(operation) || VIEWS.test(operation));
+    const onlyLooks = operation === 'hub.stop' || (watching ? repeated : LOOKS.test(operation));
     const line = await this.open(!onlyLooks);
     if (line) {
       const output = await ask(line, operation, input, options);

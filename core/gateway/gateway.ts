@@ -214,7 +214,7 @@ export class Gateway {
       this.shapes.flush(),
     ]);
     this.activity.flush();
-    this.logs.flush();
+    this.logs.close();
   }
 
   private configChanged(): void {

@@ -143,6 +143,7 @@ export class Indexer {
         );
     };
     await Promise.all(lists.map(readOne));
+    if (instance.state === 'stopped') return;
     fresh.about = backend.about;
     const record = this.gateway.index.record(claim.launch.identity);
     const profile = profileOf(claim.capabilities);

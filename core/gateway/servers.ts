@@ -5,7 +5,7 @@ import { resolveEntry } from '../config/resolve';
 import type { Entry } from '../config/schema';
 import type { Tool } from '../protocol/mcp';
 import { messageOf, Problem } from '../system/problem';
-import { type IndexRecord, profileOf } from '../tools/index/index-store';
+import { ANY_PROFILE, type IndexRecord, profileOf } from '../tools/index/index-store';
 import type { ClientSession } from './client-session';
 import type { Gateway } from './gateway';
 import type { BuiltIn, Listing, Server } from './session';
@@ -76,7 +76,14 @@ export class EntryServer implements Server {
   }
 
   listing(): Listing | undefined {
-    const full = this.fullListing();
+    return this.permitted(this.fullListing());
+  }
+
+  widestListing(): Listing | undefined {
+    return this.permitted('record' in this.resolved ? this.resolved.record.listing(ANY_PROFILE) : undefined);
+  }
+
+  private permitted(full: Listing | undefined): Listing | undefined {
     const { entry } = this;
     const { fingerprints } = this.gateway;
     const holds = this.gateway.settings.holdChangedTools;
@@ -148,6 +155,10 @@ export class BuiltInServer implements Server {
     };
     builtInListings.set(this.source, listing);
     return listing;
+  }
+
+  widestListing(): Listing {
+    return this.listing();
   }
 
   trouble(): undefined {}

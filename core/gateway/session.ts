@@ -24,6 +24,8 @@ export interface Server {
   readonly launch?: Launch;
   /** From the index, without the tools that policy hides; absent until the server has been indexed. */
   listing(): Listing | undefined;
+  /** Also with the tools that only clients with more capabilities are offered, so the same for every client. */
+  widestListing(): Listing | undefined;
   /** Why the server is unusable or not indexed yet. */
   trouble(): string | undefined;
   /**

@@ -132,10 +132,10 @@ it('shows and writes no planted secret, on any path', { timeout: 300_000 }, asyn
     'secret list',
     'clients --json',
     'connect cursor --import --dry-run',
-    'login denied',
   );
   const control = connectControl({ env: box.env, cwd: box.project, name: 'panel' });
   box.own(control);
+  await look('signIn.start', control.call('signIn.start', { server: 'denied' }));
   await look('config.read', control.call('config.read', {}));
   await look(
     'servers.test',

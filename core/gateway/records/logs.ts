@@ -20,6 +20,8 @@ export class Logs {
   private readonly files = new Map<string, RotatingLog>();
   private readonly serverFiles = new Map<string, RotatingLog>();
 
+  private closed = false;
+
   constructor(private readonly host: Host) {}
 
   hub(level: Settings['logLevel'], message: string): void {
@@ -38,11 +40,14 @@ export class Logs {
     return (server === undefined ? this.hubFile() : this.serverFile(server)).tail(lines);
   }
 
-  flush(): void {
+  /** Nothing is written after this, so that the home can be moved or deleted as soon as `stop` returns. */
+  close(): void {
+    this.closed = true;
     for (const file of [...this.files.values(), ...this.serverFiles.values()]) file.flush();
   }
 
   private write(file: RotatingLog, text: string): void {
+    if (this.closed) return;
     file.append(`${new Date().toISOString()} ${this.host.mask(text)}`);
     this.host.changed();
   }
