@@ -45,24 +45,19 @@ export function isGateway({ name, raw }: Written): boolean {
   return (ours && words.includes('serve')) || SERVE.test(words.join(' '));
 }
 
-function entriesIn(client: Client, data: JsonObject, file: string): Written[] {
-  if (!isObject(data[client.key] ?? {}))
-    throw new Problem(
-      'shape',
-      `${file}: "${client.key}" must be an object of servers by name. Correct it and save.`,
-    );
-  const under = (path: Path, project?: string): Written[] =>
-    Object.entries(objectAt(data, ...path)).map(([name, raw]) => ({
-      name,
-      raw,
-      project,
-      path: [...path, name],
-    }));
-  const projects = client.projectScope ? Object.keys(objectAt(data, 'projects')) : [];
-  return [
-    ...under([client.key]),
-    ...projects.flatMap((folder) => under(['projects', folder, client.key], folder)),
-  ];
+const listed = (servers: JsonObject, path: Path, project?: string): Written[] =>
+  Object.entries(servers).map(([name, raw]) => ({ name, raw, project, path: [...path, name] }));
+
+function entriesIn({ key }: Client, data: JsonObject, file: string): Written[] {
+  const servers = data[key] ?? {};
+  if (isObject(servers)) return listed(servers, [key]);
+  throw new Problem('shape', `${file}: "${key}" must be an object of servers by name. Correct it and save.`);
+}
+
+function projectEntriesIn({ key, projectScope }: Client, data: JsonObject): Written[] {
+  return Object.entries(projectScope ? objectAt(data, 'projects') : {}).flatMap(([folder, state]) =>
+    listed(objectAt(state, key), ['projects', folder, key], folder),
+  );
 }
 
 /** The entries that launch the gateway in every project, but for any that the user set up for another config. */
@@ -74,8 +69,7 @@ export function gatewaysIn(client: Client, data: JsonObject, file: string, { hom
     return homeOf({ ...env, HOME: home.user, USERPROFILE: home.user }).configFile === home.configFile;
   };
   return entriesIn(client, data, file).filter(
-    (written) =>
-      !written.project && isGateway(written) && (written.name === GATEWAY || hasOurConfig(written)),
+    (written) => isGateway(written) && (written.name === GATEWAY || hasOurConfig(written)),
   );
 }
 
@@ -112,7 +106,9 @@ function examine(written: Written, client: Client, rules: Rules, machine: Machin
 
 /** Every server in the file but the gateway itself. */
 export function serversIn(client: Client, data: JsonObject, file: string, machine: Machine): FoundServer[] {
-  const entries = entriesIn(client, data, file).filter((written) => !isGateway(written));
+  const entries = [...entriesIn(client, data, file), ...projectEntriesIn(client, data)].filter(
+    (written) => !isGateway(written),
+  );
   if (entries.length === 0) return [];
   const rules = rulesOf(client, data, file, machine);
   return entries.map((written) => examine(written, client, rules, machine));

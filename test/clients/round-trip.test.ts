@@ -16,12 +16,12 @@ const server = fc.record(
     command: fc.constantFrom('a', 'b'),
     args: fc.array(text, { maxLength: 2 }),
     env: fc.record({ K: text }),
-    sandboxEnabled: fc.constant(true),
+    sandboxEnabled: fc.constantFrom(false, false, true),
   },
   { requiredKeys: ['command'] },
 );
 const servers = fc
-  .uniqueArray(fc.tuple(name, server), { selector: ([key]) => key, maxLength: 4 })
+  .uniqueArray(fc.tuple(name, server), { selector: ([key]) => key, maxLength: 4, size: 'max' })
   .map(Object.fromEntries);
 const saving = fc.record({
   lineEnd: fc.constantFrom('\n', '\r\n'),

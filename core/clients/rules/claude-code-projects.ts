@@ -18,10 +18,10 @@ function teamServers(project: string): string[] {
   }
 }
 
-export function projectScope(data: JsonObject, userHome: string): Scope {
+export function projectScope(data: JsonObject, existing: Set<string>, userHome: string): Scope {
   const projects = Object.entries(objectAt(data, 'projects')).map(([folder, state]) => {
     const refused = stringsAt(state, 'disabledMcpjsonServers');
-    const team = teamServers(folder).filter((name) => !refused.includes(name));
+    const team = existing.has(folder) ? teamServers(folder).filter((name) => !refused.includes(name)) : [];
     const off = stringsAt(state, 'disabledMcpServers');
     // A project's own server takes the place of the user's server of that name.
     const hidden = [...off, ...team, ...Object.keys(objectAt(state, 'mcpServers'))];

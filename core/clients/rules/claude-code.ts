@@ -64,7 +64,8 @@ export function claudeCodeRules(data: JsonObject, _file: string, at: Places): Ru
   const own = at.env.CLAUDE_CONFIG_DIR || join(at.user, '.claude');
   const managed = managedFolder(at);
   const dropIns = join(managed, 'managed-settings.d');
-  const projects = Object.keys(objectAt(data, 'projects'));
+  // The list keeps folders that are long gone.
+  const projects = Object.keys(objectAt(data, 'projects')).filter((folder) => existsSync(folder));
   const withSettings = unique([...projects, at.cwd]).filter((project) =>
     existsSync(join(project, '.claude')),
   );
@@ -89,7 +90,7 @@ export function claudeCodeRules(data: JsonObject, _file: string, at: Places): Ru
     all.some((settings) => settings.data.allowedMcpServers) ||
     deniedServers.some((denied) => !valueAt(denied, 'serverName'));
 
-  const scopeOf = projectScope(data, at.user);
+  const scopeOf = projectScope(data, new Set(projects), at.user);
 
   return (name, project) => {
     if (underPolicy) return { stays: 'A policy decides which servers Claude Code may run.' };
