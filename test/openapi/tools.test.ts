@@ -62,7 +62,7 @@ test('a large web of schemas that all refer to each other stays bounded', async 
   });
   const paths = Object.fromEntries(indexes.map((index) => [`/${index}`, { post: post(index) }]));
   const tools = await (await backendOf({ openapi: document(paths, { components: { schemas } }) })).tools();
-  expect(JSON.stringify(tools).length).toBeLessThan(6_000_000);
+  expect(JSON.stringify(tools).length).toBeLessThan(7_000_000);
   const accepts = compile(tools[5].inputSchema);
   expect([
     accepts({ body: { field1: { field2: { field3: {} } } } }),

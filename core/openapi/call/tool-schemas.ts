@@ -9,6 +9,9 @@ import { isMapping, mapping, texts } from '../document/values';
 import { FILE, isFile } from './body';
 
 const DEFS = '#/$defs/';
+const DIRECT_BUDGET = 12_000;
+/** Whoever reads a reply needs its shape only. */
+const INPUT_ONLY = /^(format|pattern|default|readOnly|(min|max)(imum|Length|Properties))$/;
 /** The share of the budget that one description of an input may take, by its depth. */
 const DESCRIPTION_SHARES = [0, 0.1, 0.05, 0.025, 0.02];
 
@@ -45,7 +48,7 @@ export class ToolSchemas {
   constructor(
     private readonly api: Api,
     private readonly direction: Direction,
-    /** Characters of referenced schemas for one tool. */
+    /** Characters of nested components for one tool. */
     private readonly budget: number,
   ) {}
 
@@ -55,12 +58,13 @@ export class ToolSchemas {
     const root = this.#convert(schema, 0, uses);
     const included = new Map<string, Schema>();
     const direct = new Set(uses);
-    let left = this.budget;
+    const left = { direct: Math.max(this.budget, DIRECT_BUDGET), nested: this.budget };
     for (const name of uses) {
       const definition = this.#definition(name);
-      // The schemas that the operation itself names matter most.
-      if (definition.size > left + (direct.has(name) ? this.budget * 4 : 0)) continue;
-      left -= definition.size;
+      // The schemas that the operation itself names matter most, so they have an allowance of their own.
+      const share = direct.has(name) && definition.size <= left.direct ? 'direct' : 'nested';
+      if (definition.size > left[share]) continue;
+      left[share] -= definition.size;
       included.set(name, definition.schema);
       for (const next of definition.uses) uses.add(next);
     }
@@ -109,6 +113,7 @@ export class ToolSchemas {
       ...(brief && { description: brief }),
       ...(isInput && depth < 3 && example !== undefined && { example }),
     };
+    for (const key in schema) if (!isInput && INPUT_ONLY.test(key)) schema[key] = undefined;
     if (isInput && isFile(schema)) return { ...FILE, ...words };
     if (typeof schema.$ref === 'string') {
       const name = referenceName(schema.$ref);

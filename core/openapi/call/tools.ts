@@ -1,6 +1,7 @@
 import type { OpenApiLaunch } from '../../config/launch';
 import type { Tool } from '../../protocol/mcp';
 import { clip } from '../../tools/render/text';
+import type { Direction } from '../../tools/schema-diff';
 import type { Api } from '../document/api';
 import { kindOf } from '../document/media-types';
 import type { Media, Operation, Schema } from '../document/model';
@@ -9,8 +10,8 @@ import { type Arguments, argumentsOf } from './arguments';
 import { FILE } from './body';
 import { ToolSchemas } from './tool-schemas';
 
-/** Characters of referenced schemas for all tools together, and the least and most for one, in each direction. */
-const BUDGET = { all: 2_000_000, least: 1000, most: 40_000 };
+/** Characters of nested components for all tools together, and the least and most for one, in each direction. */
+const BUDGET = { input: 1_500_000, output: 3_000_000, least: 1000, most: 40_000 };
 const DESCRIPTION_LENGTH = 1500;
 
 function anyOf(schemas: Schema[]): Schema {
@@ -58,7 +59,9 @@ function outputOf({ replies, method }: Operation): Schema | undefined {
 
 function descriptionOf({ summary, description = '', method, path, tags, deprecated }: Operation): string {
   const rest = clip(description, DESCRIPTION_LENGTH);
-  const words = rest.startsWith(summary.replace(/…$/, '')) ? [rest] : [summary, rest];
+  const words = rest.startsWith(summary.replace(/…$/, ''))
+    ? [rest]
+    : [rest ? summary.replace(/(?<=[\p{L}\p{N}])$/u, '.') : summary, rest];
   const where = [
     `${method} ${path}`,
     ...(tags.length > 0 ? [`(${tags.join(', ')})`] : []),
@@ -74,8 +77,13 @@ function annotationsOf({ method }: Operation): Tool['annotations'] {
 
 export async function toolsOf(api: Api, launch: OpenApiLaunch): Promise<Tool[]> {
   const headings = api.outline.headings.filter(({ webhook }) => !webhook);
-  const budget = Math.max(BUDGET.least, Math.min(BUDGET.most, BUDGET.all / headings.length));
-  const [inputs, outputs] = [new ToolSchemas(api, 'input', budget), new ToolSchemas(api, 'output', budget)];
+  const schemasFor = (direction: Direction): ToolSchemas =>
+    new ToolSchemas(
+      api,
+      direction,
+      Math.max(BUDGET.least, Math.min(BUDGET.most, BUDGET[direction] / headings.length)),
+    );
+  const [inputs, outputs] = [schemasFor('input'), schemasFor('output')];
   const tools: Tool[] = [];
   for await (const { name } of takingTurns(headings)) {
     const operation = api.operation(name);
