@@ -16,7 +16,7 @@ export const NOTE_MARK = '[meta-mcp]';
 // A number with an exponent is left out: on its own it is more likely a hash, such as 1234e56.
 export const MAY_BE_JSON = /^\s*([[{"]|(true|false|null|-?\d+(\.\d+)?)\s*$)/;
 
-export function blocksOf(result: ToolResult): ContentBlock[] {
+function blocksOf(result: ToolResult): ContentBlock[] {
   return Array.isArray(result.content) ? result.content.filter(isObject) : [];
 }
 

@@ -5,38 +5,11 @@ import { basename, join, resolve } from 'node:path';
 import { countTokens } from 'gpt-tokenizer';
 import { typeErrors } from '../code/compile.mjs';
 import { execute, fixture } from '../code/support.mjs';
-import { referenceServer, Sandbox, textOf } from '../support/sandbox.mjs';
+import { referenceServer, textOf } from '../support/sandbox.mjs';
 import { jobsIn, packagesFolder } from './code-jobs.mjs';
+import { inSandbox, median, medianTime, table, time } from './report.mjs';
 
 const data = process.argv[2];
-
-function table(title, rows) {
-  const line = (cells) => `| ${cells.join(' | ')} |`;
-  console.log(
-    [`### ${title}`, '', line(rows[0]), line(rows[0].map(() => '---')), ...rows.slice(1).map(line), ''].join(
-      '\n',
-    ),
-  );
-}
-
-async function median(rounds, work) {
-  const times = [];
-  for (let round = 0; round < rounds; round++) {
-    const start = performance.now();
-    await work();
-    times.push(performance.now() - start);
-  }
-  return times.sort((a, b) => a - b)[Math.floor(rounds / 2)];
-}
-
-async function inSandbox(work) {
-  const box = new Sandbox();
-  try {
-    await work(box);
-  } finally {
-    await box.close();
-  }
-}
 
 async function overhead(box) {
   box.configure({ everything: referenceServer('everything') });
@@ -44,16 +17,16 @@ async function overhead(box) {
   const call = () => client.use('everything', 'echo', { message: 'hi' });
   const script = async () =>
     assert.equal((await execute(client, `return tools.everything.echo({ message: 'hi' })`)).text, 'Echo: hi');
-  await median(50, call);
-  const cold = await median(1, script);
-  await median(20, script);
-  const [direct, warm] = [await median(200, call), await median(200, script)];
-  const hundred = await median(9, () =>
+  await medianTime(50, call);
+  const cold = await medianTime(1, script);
+  await medianTime(20, script);
+  const [direct, warm] = [await medianTime(200, call), await medianTime(200, script)];
+  const hundred = await medianTime(9, () =>
     execute(client, `for (let i = 0; i < 100; i++) await tools.everything.echo({ message: 'hi' })`),
   );
   table('Script overhead (median ms)', [
     ['call_tool', 'Warm script, back to back', 'Added', 'First script', 'Script of 100 calls'],
-    [direct, warm, warm - direct, cold, hundred].map((time) => time.toFixed(1)),
+    [direct, warm, warm - direct, cold, hundred].map((ms) => ms.toFixed(1)),
   ]);
 }
 
@@ -122,7 +95,7 @@ async function oversized(box) {
   for (const [name, step] of Object.entries(steps)) {
     const result = await step();
     assert.ok(!result.isError, textOf(result));
-    rows.push([name, countTokens(textOf(result)), (await median(5, step)).toFixed(0)]);
+    rows.push([name, countTokens(textOf(result)), (await medianTime(5, step)).toFixed(0)]);
   }
   table('A JSON result of 5 MB', rows);
 }
@@ -135,21 +108,29 @@ async function generation(box) {
     ),
   );
   const { servers, tools, out } = await box.json(['generate']);
-  const afresh = await median(5, () => (rmSync(out, { recursive: true }), box.json(['generate'])));
-  const check = await median(5, () => box.json(['generate', '--check']));
-  await box.cli(['stop']);
-  rmSync(out, { recursive: true });
-  const cold = await median(1, () => box.json(['generate']));
+  const [cold, first] = [[], []];
+  for (let round = 0; round < 6; round++) {
+    await box.cli(['stop']);
+    rmSync(out, { recursive: true });
+    if (round % 2) await box.cli(['start']);
+    (round % 2 ? first : cold).push(await time(() => box.json(['generate'])));
+  }
+  const check = await medianTime(5, () => box.json(['generate', '--check']));
   table('`meta-mcp generate` from the index (median ms)', [
     [
       'Servers',
       'Tools',
-      'Empty folder',
-      '`--check`',
-      'Empty folder, no hub running',
+      'No hub running',
+      "A hub's first run",
+      '`--check` after that',
       'Errors under `tsc --strict`',
     ],
-    [servers, tools, ...[afresh, check, cold].map((time) => time.toFixed(0)), typeErrors(out).length],
+    [
+      servers,
+      tools,
+      ...[median(cold), median(first), check].map((ms) => ms.toFixed(0)),
+      typeErrors(out).length,
+    ],
   ]);
 }
 
