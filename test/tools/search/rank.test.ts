@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { rank } from '../../../core/tools/search/rank';
 
-function server(name, tools, { entry = {}, instructions = undefined, builtIn = false } = {}) {
+function server(name, tools, { entry = {}, instructions = '', builtIn = false } = {}) {
   const list = Object.entries(tools).map(([name, description]) => ({ name, description }));
   return { name, entry, builtIn, listing: { about: { info: {}, instructions }, tools: list } };
 }
