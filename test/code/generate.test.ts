@@ -37,6 +37,8 @@ test('code that is checked against the generated types runs unchanged', async ()
     code: 0,
     stdout: '["The sum of 1 and 2 is 3.","string"]\n',
   });
+  // The server offers the script's client fewer tools than it offered the indexer.
+  expect((await box.cli(['generate', '--check'])).code).toBe(0);
   expect(box.read('project/generated/servers/everything/echo.ts')).toMatch(
     /\/\*\* Echoes.* \*\/\nexport function echo\(input: EchoInput\): Promise<EchoOutput>/,
   );

@@ -41,7 +41,7 @@ function pacer(): () => Promise<void> {
 /** Why each server that has no listing has none. */
 async function indexAll(servers: Server[], options: GenerateOptions): Promise<Map<string, string>> {
   const troubles = new Map<string, string>();
-  const missing = servers.filter((server) => !server.listing());
+  const missing = servers.filter((server) => !server.widestListing());
   if (missing.length > 0 && !options.indexOnly) {
     options.progress?.(`Asking ${missing.map(({ name }) => name).join(', ')} for their tools`);
     await Promise.all(
@@ -84,7 +84,7 @@ async function generateLocked(
     const server = servers.find((each) => each.name === name);
     if (!server && isWanted(name))
       warnings.push(`${name} is not available here, so its files stay as they are.`);
-    return server ? !server.listing() : isWanted(name);
+    return server ? !server.widestListing() : isWanted(name);
   });
   const names = [...servers, ...kept].map(({ name }) => name);
   const folders = fileNamesFor(names);
@@ -92,7 +92,7 @@ async function generateLocked(
   const files = new Map<string, string>();
 
   for (const server of servers) {
-    const listing = server.listing();
+    const listing = server.widestListing();
     if (!listing) {
       const fate = kept.some(({ name }) => name === server.name)
         ? 'its files stay as they are'
