@@ -14,6 +14,8 @@ export interface Guarded {
 
 export interface Pair extends Guarded {
   key: string;
+  /** `stored` is in the config file, where it stays unless the user changes it. */
+  saved?: boolean;
 }
 
 export interface Built {
@@ -34,9 +36,10 @@ const ABOUT_A_SECRET = /[_-](file|path|dir|url|id|name|limit)$/i;
 
 export const isHidden = (value: string): boolean => HIDDEN.test(value);
 
-export function isSecret({ key, stored, typed, secret }: Pair): boolean {
+export function isSecret({ key, stored, typed, secret, saved }: Pair): boolean {
   if (secret !== undefined) return secret;
   if (isHidden(stored)) return true;
+  if (saved && typed === undefined) return false;
   return SECRET_NAME.test(key) && !ABOUT_A_SECRET.test(key) && !REFERENCE.test(typed ?? stored);
 }
 
@@ -81,6 +84,8 @@ export class Draft {
   constructor(
     public name = '',
     private readonly original: JsonObject = {},
+    /** Its name in the config file, if it is there already. */
+    private readonly owner?: string,
   ) {
     this.kind = kindOf(original);
   }
@@ -108,15 +113,18 @@ export class Draft {
     const stored = this.#stored(path);
     return format === 'secret'
       ? [{ key: path.replace(/.*\./, ''), stored: plain(stored), secret: true }]
-      : Object.entries(asObject(stored)).map(([key, value]) => ({ key, stored: plain(value) }));
+      : Object.entries(asObject(stored)).map(([key, value]) => ({
+          key,
+          stored: plain(value),
+          saved: this.owner !== undefined,
+        }));
   }
 
-  /** `owner` is the server's name in the file, if it is there already. */
-  build(known: KnownSecrets, owner?: string): Built {
+  build(known: KnownSecrets): Built {
     const secrets = new Map<string, string>();
     // A secret is overwritten only when this server alone uses it.
     const isTaken = (name: string): boolean =>
-      secrets.has(name) || known.some((other) => other.name === name && other.usedBy.join() !== owner);
+      secrets.has(name) || known.some((other) => other.name === name && other.usedBy.join() !== this.owner);
     const keep: Keep = (label, value) => {
       const base = `${this.name.trim()}.${label}`.replace(/[^\w.-]+/g, '-').replace(/^[.-]+/, '');
       let name = base;
@@ -133,7 +141,7 @@ export class Draft {
     for (const field of fields) {
       const text = this.#texts.get(field.path);
       if (text !== undefined) put(entry, field.path, toValue(text, field));
-      else if (this.#rowsChanged(field)) put(entry, field.path, this.#pairsValue(field, keep));
+      else if (this.#rewrites(field)) put(entry, field.path, this.#pairsValue(field, keep));
     }
     const changed = Object.keys({ ...this.original, ...entry }).filter(
       (key) => JSON.stringify(entry[key]) !== JSON.stringify(this.original[key]),
@@ -142,9 +150,12 @@ export class Draft {
     return { entry, changes, secrets: Object.fromEntries(secrets) };
   }
 
-  #rowsChanged(field: EntryField): boolean {
+  #rewrites(field: EntryField): boolean {
     const rows = this.#pairs.get(field.path);
-    return !!rows && JSON.stringify(rows) !== JSON.stringify(this.#storedPairs(field));
+    return (
+      !!rows &&
+      (this.owner === undefined || JSON.stringify(rows) !== JSON.stringify(this.#storedPairs(field)))
+    );
   }
 
   #pairsValue(field: EntryField, keep: Keep): unknown {

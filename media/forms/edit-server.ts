@@ -23,7 +23,7 @@ export class EditServer extends View {
   private async save(call: Call, draft: Draft): Promise<void> {
     const { name } = this;
     const newName = draft.name.trim();
-    const { changes, secrets } = draft.build(await call('secrets.list', {}), name);
+    const { changes, secrets } = draft.build(await call('secrets.list', {}));
     await call('config.edit', { name, changes, secrets, rename: newName === name ? undefined : newName });
     this.saved(newName);
   }
@@ -38,7 +38,7 @@ export class EditServer extends View {
         problems.join('\n'),
         fileButton(file, 'the config file'),
       );
-    const draft = (this.draft ??= new Draft(server.name, server.entry));
+    const draft = (this.draft ??= new Draft(server.name, server.entry, server.name));
     return form(
       `Edit ${this.name}`,
       () => task.running ?? task.run('save', (call) => this.save(call, draft)),

@@ -8,6 +8,8 @@ import { View } from '../ui/view';
 import { isHidden, isSecret, type Draft, type Pair } from './draft';
 import type { EntryField, Kind } from './entry-fields';
 
+/** What a README writes in place of a credential. Behind a mask it would pass for a real one. */
+const STAND_IN = /<[^<>]+>|\byour[_ -]/i;
 const KINDS: Record<Kind, string> = { stdio: 'Local', remote: 'Remote', openapi: 'OpenAPI' };
 
 /** The fields of one entry, for adding and editing alike. */
@@ -26,13 +28,15 @@ export class EntryForm extends View {
   private value(row: Pair, label: string, bare: boolean): unknown {
     const secret = isSecret(row);
     const kept = secret && isHidden(row.stored);
+    const wanted = secret && STAND_IN.test(row.stored);
     return field({
       label,
       bare,
       secret,
       code: true,
-      value: row.typed ?? (kept ? '' : row.stored),
-      placeholder: kept ? 'Stored; type to replace' : bare ? 'Value' : undefined,
+      required: wanted,
+      value: row.typed ?? (kept || wanted ? '' : row.stored),
+      placeholder: kept ? 'Stored; type to replace' : wanted ? row.stored : bare ? 'Value' : undefined,
       set: this.changing((text: string) => (row.typed = kept && !text ? undefined : text)),
     });
   }

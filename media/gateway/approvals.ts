@@ -24,7 +24,7 @@ function request(
     ${codeBlock('Arguments', coloured(values))}
     ${actions(
       button('Allow once', answer('once'), { primary: true, disabled }),
-      button('Always allow', answer('always'), { disabled }),
+      button('Always', answer('always'), { disabled, about: 'allow' }),
       button('Deny', answer('deny')),
     )}
   </section>`;

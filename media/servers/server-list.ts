@@ -33,6 +33,7 @@ export class ServerList extends View {
 
   private serverRow(server: ServerView): TemplateResult {
     const { name, changedTools } = server;
+    const note = changedTools ? '' : noteOf(server);
     return html`<button
       class="row server ${server.state}"
       aria-current=${name === this.selected}
@@ -44,7 +45,7 @@ export class ServerList extends View {
       <span class="below">
         ${stateLabel(server)}
         ${only(changedTools, () => tag(`${counted(changedTools, 'tool')} changed`, 'warning'))}
-        <span class="clip muted">${noteOf(server)}</span>
+        ${only(note, () => html`<span class="clip muted note">${note}</span>`)}
       </span>
     </button>`;
   }
@@ -69,7 +70,7 @@ export class ServerList extends View {
       ${repeat(this.servers, ({ name }) => name, item)}
     </ul>`;
     const troubled = this.servers.filter(needsAttention).length;
-    const label = this.troubledOnly ? 'Show all' : `${troubled} to look at`;
+    const label = this.troubledOnly ? 'Show all' : `${troubled} need${troubled === 1 ? 's' : ''} attention`;
     const tools = only(troubled, () => linkButton(label, () => (this.troubledOnly = !this.troubledOnly)));
     return html`<div ?hidden=${matching.size === 0}>
       ${section('Servers', rows, { count: matching.size, tools })}

@@ -29,10 +29,10 @@ export const needsAttention = ({ state, changedTools }: ServerView): boolean =>
 
 /** The most useful few words for its row: who uses it, what went wrong, or what it is for. */
 export function noteOf(server: ServerView): string {
-  const { state, detail, description, launch } = server;
+  const { state, detail, description } = server;
   // The row has already said which server failed.
   const reason = state === 'needs-sign-in' ? '' : detail?.replace(/^"[^"]+" failed to start\. /, '');
-  return (state === 'running' ? usersOf(server) : reason) || description || launch;
+  return (state === 'running' ? usersOf(server) : reason) || description;
 }
 
 export function sizeOf({ toolCount, tokens }: ServerView): unknown {

@@ -62,9 +62,13 @@ export class ClientCard extends View {
         <h3>${title}</h3>
         <p class="hint prose">${stateOf(client)}</p>
       </div>
-      <div class="line hint">
-        ${pathText(file)}${only(client.installed, () => fileButton(file, `the file of ${title}`))}
-      </div>
+      ${only(
+        client.connected !== 'editor' || servers.length,
+        () =>
+          html`<div class="line hint">
+            ${pathText(file)}${only(client.installed, () => fileButton(file, `the file of ${title}`))}
+          </div>`,
+      )}
       ${only(importable(client).length, () => html`<p class="tags">${importable(client).map(({ name }) => tag(name))}</p>`)}
       ${staying.map(({ name, stays }) => html`<p class="hint prose"><strong>${name}</strong> stays: ${stays}</p>`)}
       ${failure('Its file cannot be used', problem)} ${this.controls(client)}

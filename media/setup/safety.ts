@@ -1,6 +1,7 @@
 import { html, type TemplateResult } from 'lit';
-import { customElement, state } from 'lit/decorators.js';
+import { customElement } from 'lit/decorators.js';
 import type { Settings } from '../../core/config/schema';
+import { Choices } from '../link/choices';
 import { perform } from '../link/host';
 import { Query } from '../link/query';
 import { option } from '../ui/fields';
@@ -31,18 +32,16 @@ const SWITCHES = [
 @customElement('mm-safety')
 export class Safety extends View {
   private readonly config = new Query(this, 'config.read', () => ({}), { topics: ['config'] });
-  /** What the user has chosen, over the settings that were showing then. */
-  @state() private chosen?: { over: Settings; values: Record<string, boolean> };
+  private readonly choices = new Choices<Record<string, boolean>>(this);
 
   private switches(settings: Settings): TemplateResult {
-    const values = this.chosen?.over === settings ? this.chosen.values : {};
+    const save = (key: string, value: unknown): Promise<boolean> =>
+      perform('config.setSetting', { path: [key], value }).finally(this.config.refresh);
     return html`<div class="stack">
       ${SWITCHES.map(({ key, on, label, hint }) =>
-        option(label, hint, values[key] ?? settings[key] === on, async (checked) => {
-          this.chosen = { over: settings, values: { ...values, [key]: checked } };
-          await perform('config.setSetting', { path: [key], value: checked ? on : null });
-          this.config.refresh();
-        }),
+        option(label, hint, this.choices.pending[key] ?? settings[key] === on, (checked) =>
+          this.choices.choose({ [key]: checked }, () => save(key, checked ? on : null)),
+        ),
       )}
     </div>`;
   }

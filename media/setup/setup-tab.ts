@@ -44,7 +44,7 @@ export class SetupTab extends View {
     const others = clients.filter((client) => !found.includes(client));
     const body = html`<div class="stack">
       ${found.length > 0 ? cards(found) : emptyState('plug', 'No AI tool was found', 'Connect one from the list below, or paste the snippet into any other.')}
-      ${only(others.length, () => fold(`${counted(others.length, 'more tool')}, not found here`, cards(others)))}
+      ${only(others.length, () => fold(`${counted(others.length, 'more AI tool')}, not found here`, cards(others)))}
       ${linkButton('Copy the snippet for any other tool', () => copySnippet())}
     </div>`;
     const tools = iconButton('refresh', 'Look again', this.clients.refresh);

@@ -1,6 +1,7 @@
 import { html, type PropertyValues, type TemplateResult } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { ToolView } from '../../core/control/contract/gateway';
+import { Choices } from '../link/choices';
 import { perform } from '../link/host';
 import type { In } from '../link/link';
 import { button } from '../toolkit';
@@ -28,11 +29,9 @@ export class ToolItem extends View {
   @property({ attribute: false }) reveal?: object;
   /** `undefined` until first opened; from then on the body stays, with whatever was typed in it. */
   @state() private expanded?: boolean;
-  /** What the user has chosen and the gateway has not yet confirmed. */
-  @state() private chosen: Change = {};
+  private readonly choices = new Choices<Change>(this);
 
   override willUpdate(changed: PropertyValues<this>): void {
-    if (changed.has('tool')) this.chosen = {};
     if (changed.has('reveal') && this.reveal) {
       this.expanded = true;
       requestAnimationFrame(() => this.scrollIntoView({ block: 'start' }));
@@ -41,10 +40,9 @@ export class ToolItem extends View {
     if (this.tool.change) this.expanded ??= true;
   }
 
-  private async change(change: Change): Promise<void> {
+  private change(change: Change): Promise<void> {
     const { server, name } = this.tool;
-    this.chosen = { ...this.chosen, ...change };
-    if (!(await perform('config.setTool', { server, tool: name, ...change }))) this.chosen = {};
+    return this.choices.choose(change, () => perform('config.setTool', { server, tool: name, ...change }));
   }
 
   private body(tool: ToolView): TemplateResult {
@@ -66,18 +64,14 @@ export class ToolItem extends View {
   }
 
   override render(): TemplateResult {
-    const tool = { ...this.tool, ...this.chosen };
+    const tool = { ...this.tool, ...this.choices.pending };
     const { expanded, suggested } = this;
     const tags = [
       only(tool.change, () => tag('Changed', 'warning')),
       only(tool.policy !== 'allow', () => tag(POLICIES[tool.policy])),
       only(tool.exposed, () => tag('Exposed')),
-      tool.inline ? tag('Inline') : only(suggested, () => tag('Often used', 'info')),
-      only(
-        tool.readOnly,
-        () =>
-          html`<i class="codicon codicon-eye muted" role="img" aria-label="Read-only" title="Read-only"></i>`,
-      ),
+      only(tool.inline, () => tag('Inline')),
+      only(tool.readOnly, () => html`<span class="hint">read-only</span>`),
     ];
     return html`<button
         class="row tool ${tool.policy}"
@@ -86,7 +80,11 @@ export class ToolItem extends View {
       >
         ${icon('chevron-right')}<strong class="clip" title=${tool.name}>${tool.name}</strong>
         <span class="line">${tags}</span>
-        <span class="below" ?hidden=${expanded}><span class="clip muted">${tool.summary}</span></span>
+        <span class="below" ?hidden=${expanded}
+          >${only(suggested && !tool.inline, () => tag('Often used', 'info'))}<span class="clip muted"
+            >${tool.summary}</span
+          ></span
+        >
       </button>
       ${only(expanded !== undefined, () => html`<div class="tool-body stack" role="group" aria-label=${tool.name} ?hidden=${!expanded}>${this.body(tool)}</div>`)}`;
   }

@@ -29,12 +29,13 @@ export class ToolList extends View {
   @state() private filter = '';
   @state() private limit = PAGE;
   // Not on every change of state: listing may start the server, whose failure would ask again without end.
+  // Nor when the hub goes, since asking would start it again.
   private readonly tools = new Query(
     this,
     'tools.list',
     () => (canList(this.server) ? { server: this.server.name } : undefined),
     {
-      topics: ['config', 'hub'],
+      topics: ['config'],
       watch: () => [this.server.toolCount, this.server.tokens, this.server.changedTools],
     },
   );

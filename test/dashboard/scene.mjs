@@ -84,7 +84,11 @@ export async function stageScene(box, more = {}) {
         description: 'The shop’s REST API',
       },
       wiki: { url: `${url}/mcp`, description: 'Company handbook' },
-      postgres: { command: 'postgres-mcp', env: { PGPASSWORD: '${secret:postgres}' } },
+      postgres: {
+        command: 'postgres-mcp',
+        description: 'The staging database',
+        env: { PGPASSWORD: '${secret:postgres}' },
+      },
       sandbox: { command: 'mcp-server-everything', description: 'For trying things out', disabled: true },
     },
     catalogsAt(url),

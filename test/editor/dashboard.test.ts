@@ -208,13 +208,54 @@ test('HTML from a server or a catalog shows as text', async () => {
 });
 
 test('a stopped gateway can be started, and a stopped dashboard says so', async () => {
-  const box = sandbox({ off: { command: 'x', disabled: true } });
-  const { button, server, dashboard, expectText } = await open(box);
+  const box = sandbox();
+  box.configure({ shop: echoServer(box, 'shop', [tool('buy')]) });
+  const { button, server, tool: row, dashboard, expectText } = await open(box);
   await button('Restart gateway').click();
   await expectText('The gateway has restarted');
   await button('Stop gateway').click();
   await button('Start gateway').click();
-  await server('off').waitFor();
+  await server('shop').click();
+  await row('buy').waitFor();
+  await box.cli(['stop']);
+  await expectText('The gateway is stopped');
+  expect((await box.json(['status'])).pid).toBeNull();
   await dashboard.stop();
   await expectText('Disconnected');
+});
+
+test('the reference is paused, forced and resumed', async () => {
+  const box = sandbox();
+  const servers = (...names) =>
+    Object.fromEntries(names.map((name) => [name, echoServer(box, name, [tool(`${name}_tool`)])]));
+  const reference = () => box.read('.meta-mcp/mcp_servers_and_tools.md');
+  box.configure(servers('first'));
+  const { button, server, expectText } = await open(box);
+  await expect.poll(reference).toContain('first_tool');
+  await button('Pause updates').click();
+  await expectText(/Paused/);
+  box.configure(servers('first', 'second'));
+  await expect.poll(() => server('second').innerText()).toMatch(/Idle|Running/);
+  expect(reference()).not.toContain('second');
+  await button('Update now').click();
+  await expect.poll(reference).toContain('second_tool');
+  await button('Resume updates').click();
+  await expectText(/Automatic/);
+  box.configure(servers('third'));
+  await expect.poll(reference).toContain('third_tool');
+});
+
+test('APIs are generated, a script runs, and the gateway’s log shows', async () => {
+  const box = sandbox({ demo: referenceServer('everything') });
+  const { page, button, box: field, expectText } = await open(box);
+  await button('Generate APIs').click();
+  await expectText(/Generated \d+ typed functions/);
+  expect(box.read('project/generated/servers/demo/index.ts')).toContain('echo');
+  await button('Run a script').click();
+  await field('TypeScript').fill('return await tools.demo.getSum({ a: 2, b: 40 })');
+  await button('Run').click();
+  expect(await page.getByRole('region', { name: 'Result' }).innerText()).toContain('42');
+  await button('Back').click();
+  await button('View log').click();
+  await expectText('Copy the log');
 });

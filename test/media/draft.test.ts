@@ -6,8 +6,8 @@ import { ENTRY_FIELDS } from '../../media/forms/entry-fields';
 const spec = (path) => ENTRY_FIELDS.find((field) => field.path === path) ?? expect.fail(path);
 
 /** A draft whose fields have all been read, as drawing the form does. */
-function shown(entry, name = 'api') {
-  const draft = new Draft(name, entry);
+function shown(entry, saved = true) {
+  const draft = new Draft('api', entry, saved ? 'api' : undefined);
   for (const field of draft.fields)
     if (field.format === 'pairs' || field.format === 'secret') draft.pairs(field);
     else draft.text(field);
@@ -27,8 +27,8 @@ test('changing one field changes no other, whatever the entry holds', () => {
     fc.property(fc.dictionary(key, fc.oneof(map, fc.jsonValue({ maxDepth: 2 }))), (entry) => {
       const draft = shown(entry);
       draft.setText(spec('description'), 'New words');
-      expect(draft.build([], 'api')).toMatchObject({ secrets: {} });
-      expect(draft.build([], 'api').changes).toEqual({ description: 'New words' });
+      expect(draft.build([])).toMatchObject({ secrets: {} });
+      expect(draft.build([]).changes).toEqual({ description: 'New words' });
     }),
   );
 });
@@ -59,7 +59,7 @@ test('a locked value becomes a secret, and stored or masked ones stay', () => {
       { key: 'TOKEN_FILE', stored: '', typed: '/x' },
       { key: '', stored: '' },
     );
-  expect(draft.build([], 'api')).toMatchObject({
+  expect(draft.build([])).toMatchObject({
     changes: {
       env: {
         OLD: '${secret:old}',
@@ -80,7 +80,7 @@ test('a new token keeps its scheme, and overwrites only a secret that no other s
     headers: { Authorization: 'Bearer ${secret:api.Authorization}' },
   });
   draft.pairs(spec('headers'))[0].typed = 'new';
-  const build = (...usedBy) => draft.build([{ name: 'api.Authorization', usedBy }], 'api');
+  const build = (...usedBy) => draft.build([{ name: 'api.Authorization', usedBy }]);
   expect(build('api').secrets).toEqual({ 'api.Authorization': 'new' });
   expect(build('api').changes).toEqual({});
   expect(build('api', 'other').changes).toEqual({
@@ -103,4 +103,11 @@ test('another kind of server drops the fields of the old kind only', () => {
   draft.kind = 'remote';
   draft.setText(spec('url'), 'https://a.test');
   expect(draft.build([]).entry).toEqual({ url: 'https://a.test', ask: ['*'] });
+});
+
+test('a pasted credential that shows as locked is stored as a secret', () => {
+  expect(shown({ command: 'a', env: { MYTOKENS: 'k1', MODE: 'fast' } }, false).build([])).toMatchObject({
+    entry: { env: { MYTOKENS: '${secret:api.MYTOKENS}', MODE: 'fast' } },
+    secrets: { 'api.MYTOKENS': 'k1' },
+  });
 });
