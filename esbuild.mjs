@@ -1,4 +1,6 @@
+import { createHash } from 'node:crypto';
 import {
+  appendFileSync,
   chmodSync,
   copyFileSync,
   mkdirSync,
@@ -54,17 +56,42 @@ const executable = {
   setup: ({ onEnd }) => onEnd(({ errors }) => void (errors.length || chmodSync('dist/cli.js', 0o755))),
 };
 
+const commonJs = { ...node, format: 'cjs', supported: { 'dynamic-import': false } };
+
+/** Large libraries that few runs need. In files of their own they cost the others no time or memory. */
+const apart = {
+  undici: 'undici',
+  '@modelcontextprotocol/client': 'sdk',
+  '@modelcontextprotocol/client/stdio': 'sdk-stdio',
+};
+
+const gateway = {
+  name: 'gateway',
+  setup({ onResolve, onEnd }) {
+    onResolve({ filter: /^(undici|@modelcontextprotocol)/ }, ({ path }) =>
+      apart[path] ? { path: `./${apart[path]}.js`, external: true } : undefined,
+    );
+    // The digest names the file's code cache.
+    onEnd(({ errors }) => {
+      if (errors.length > 0) return;
+      const digest = createHash('sha256').update(readFileSync('dist/core.js')).digest('hex');
+      appendFileSync('dist/core.js', `//${digest.slice(0, 16)}\n`);
+    });
+  },
+};
+
+// All that must start quickly is CommonJS in one file: Node 20 takes about 2 ms for each ES module.
 const bundles = [
-  // The relay is CommonJS and alone in its file, because the ES module loader would add to every launch.
   {
-    ...node,
+    ...commonJs,
     entryPoints: { cli: 'core/cli/main.ts' },
-    format: 'cjs',
     banner: { js: '#!/usr/bin/env node' },
     plugins: [executable],
   },
+  { ...commonJs, entryPoints: { core: 'core/parts.ts' }, plugins: [gateway] },
+  { ...commonJs, entryPoints: Object.entries(apart).map(([name, out]) => ({ in: name, out })), minify: true },
   { ...node, entryPoints: { extension: 'extension/extension.ts' }, format: 'cjs', external: ['vscode'] },
-  // Each core/**/NAME.entry.ts becomes dist/NAME.mjs. They share chunks, and load `import()`ed code on first use.
+  // Each core/**/NAME.entry.ts becomes dist/NAME.mjs: the workers, and the doors for `import`.
   {
     ...node,
     entryPoints: entries,

@@ -1,6 +1,10 @@
-// What the extension loads after it has activated, so that activation itself reads only a few kilobytes.
-export { installShellCommand, refreshShellCommand } from '../cli/shell-command';
-export { updateFile } from '../system/files';
-export { connectControl } from './connect';
-export { bridgePanel } from './panel-bridge';
-export { panelPage } from './panel-page';
+import { loadCore } from '../loader/load-core';
+
+export const {
+  bridgePanel,
+  connectControl,
+  installShellCommand,
+  panelPage,
+  refreshShellCommand,
+  updateFile,
+} = await loadCore().editor();

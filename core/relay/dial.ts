@@ -1,8 +1,6 @@
 import { closeSync, openSync, rmSync, statSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { pathToFileURL } from 'node:url';
-import type * as Standalone from '../hub/standalone.entry';
 import { distFile } from '../system/build';
 import { type Env, type Home, homeOf } from '../system/home';
 import { codeOf, messageOf } from '../system/problem';
@@ -62,7 +60,7 @@ function claimStart(file: string): boolean {
 async function launch(home: Home, env: Env, ended: (failure?: Error) => void): Promise<void> {
   const { spawn } = await import('node:child_process');
   const inherited = Object.entries(env).filter(([name]) => HUB_VARIABLES.test(name));
-  spawn(process.execPath, [...HUB_FLAGS, distFile('hub.mjs')], {
+  spawn(process.execPath, [...HUB_FLAGS, distFile('cli.js'), '--hub'], {
     cwd: statSync(home.user, { throwIfNoEntry: false }) ? home.user : home.dir,
     env: {
       ...Object.fromEntries(inherited),
@@ -101,8 +99,8 @@ async function start(hello: Hello, home: Home, { marker }: Address): Promise<Soc
 
 /** The same gateway in this process. `passive` is for looking only: it starts and indexes nothing by itself. */
 export async function embed(hello: Hello, passive = false): Promise<Duplex> {
-  const standalone: typeof Standalone = await import(pathToFileURL(distFile('standalone.mjs')).href);
-  return standalone.connectInProcess(hello, passive);
+  const { loadCore } = await import('../loader/load-core');
+  return (await loadCore().standalone()).connectInProcess(hello, passive);
 }
 
 /** Connects to the hub, starting one if there is none. Where that cannot work, the gateway runs in this process. */

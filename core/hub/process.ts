@@ -1,0 +1,74 @@
+import { existsSync, statSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import type { LineChannel } from '../protocol/line-channel';
+import { addressOf } from '../relay/address';
+import { secretOf, welcome } from '../relay/handshake';
+import { distFile } from '../system/build';
+import { homeOf } from '../system/home';
+import { Hub } from './hub';
+import { listen } from './listen';
+
+/** The Windows updater cannot replace an editor whose binary is still running. */
+const LINGER = process.platform === 'win32' && process.versions.electron ? 2000 : 60_000;
+const HANDSHAKE_DEADLINE = 20_000;
+const CHECK_INTERVAL = 5000;
+const EXIT_DEADLINE = 15_000;
+
+/** Makes this process the hub, unless another is. `warmedUp` is called once it has run for a while or is leaving. */
+export async function runHub(warmedUp: () => void): Promise<void> {
+  const home = homeOf(process.env);
+  const address = addressOf(home);
+  const server = await listen(address, (socket) => void admit(socket));
+  if (!server) return;
+  const socketFile = (): number | undefined =>
+    process.platform === 'win32' ? 0 : statSync(address.path, { throwIfNoEntry: false })?.ino;
+  const ownFile = socketFile();
+  const hub = new Hub(home, { passive: false, attendanceChanged, stop });
+  let idle: NodeJS.Timeout | undefined;
+  let closing: Promise<void> | undefined;
+
+  async function admit(socket: Socket): Promise<void> {
+    socket.on('error', () => {});
+    const deadline = setTimeout(() => socket.destroy(), HANDSHAKE_DEADLINE);
+    try {
+      const hello = await welcome(socket, secretOf(home)).finally(() => clearTimeout(deadline));
+      if (closing) socket.destroy();
+      else await hub.accept(socket, hello);
+    } catch {
+      socket.destroy();
+    }
+  }
+
+  function attendanceChanged(): void {
+    clearTimeout(idle);
+    if (!hub.attended) idle = setTimeout(() => void leave(), LINGER);
+  }
+
+  function stop(asker?: LineChannel): Promise<void> {
+    hub.announceStop();
+    return leave(asker);
+  }
+
+  function leave(asker?: LineChannel): Promise<void> {
+    if (closing) return closing;
+    setTimeout(() => process.exit(1), EXIT_DEADLINE);
+    // Closing unlinks the address, which by now may be another hub's.
+    if (socketFile() === ownFile) server?.close();
+    warmedUp();
+    // The pause lets the answer to `stop` out.
+    return (closing = hub.close(asker).finally(() => setTimeout(() => process.exit(), 20)));
+  }
+
+  attendanceChanged();
+  setInterval(() => {
+    if (closing) return;
+    warmedUp();
+    // Nobody can reach a hub whose socket was deleted, and one whose files an update removed cannot load the rest.
+    const stranded = socketFile() !== ownFile || !existsSync(distFile('cli.js'));
+    if (stranded && !hub.gateway.pool.busy) void (existsSync(home.dir) ? leave() : stop());
+  }, CHECK_INTERVAL).unref();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void stop());
+  // One client's fault must not take every other client's servers down.
+  process.on('uncaughtException', (error) => hub.warn(error));
+  process.on('unhandledRejection', (error) => hub.warn(error));
+}
