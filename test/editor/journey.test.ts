@@ -2,6 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFailed, test, beforeEach } from 'vitest';
+import { protectedServer } from '../backends/remote/fixtures/protected-server';
 import { launchEntry } from '../support/launch.mjs';
 import { referenceServer, Sandbox, textOf } from '../support/sandbox.mjs';
 import { serveCatalog } from './catalog.mjs';
@@ -44,7 +45,7 @@ beforeAll(async () => {
   editor = await startEditor(box);
   window = await editor.open();
   panel = window.panel;
-});
+}, 300_000);
 
 beforeEach(() => onTestFailed(({ task }) => window.saveScreenshot(task.name)));
 
@@ -144,6 +145,31 @@ test('Generate MCP APIs writes typed functions into the project', async () => {
   await window.page.getByRole('tab', { name: /Preview/ }).waitFor();
   expect(box.read('project/generated/servers/demo/echo.ts')).toContain('EchoInput');
   expect(existsSync(join(box.project, 'generated/README.md'))).toBe(true);
+});
+
+test('a notification leads through a sign-in in the browser', async () => {
+  // code-server rewrites links to local ports, so the browser plays the sign-in page's host.
+  const { url } = await protectedServer({ signInAt: 'https://auth.invalid/authorize' });
+  await window.page.context().route('https://auth.invalid/**', async (route) => {
+    await fetch(new URL(`/authorize${new URL(route.request().url()).search}`, url));
+    await route.fulfill({ body: 'Signed in.' });
+  });
+  await box.cli(['add', 'crm', url]);
+  await button('Sign In', window.toast('"crm" needs you to sign in')).click();
+  await button('Open', window.page.locator('.monaco-dialog-box')).click();
+  await window.toast('Signed in to crm').waitFor();
+  expect(await box.cli(['tools', 'crm'])).toMatchObject({ code: 0, stdout: expect.stringContaining('crm/') });
+  await box.cli(['remove', 'crm']);
+});
+
+test('a command shows progress and can be cancelled', async () => {
+  await box.cli(['add', 'silent', '--', process.execPath, '-e', 'process.stdin.resume()']);
+  await window.command('Meta-MCP: Refresh Tools');
+  const progress = window.toast('Reading tool lists');
+  await button('Cancel', progress).click();
+  await progress.waitFor({ state: 'detached' });
+  expect(await window.page.locator('.notification-toast .codicon-error').count()).toBe(0);
+  await box.cli(['remove', 'silent']);
 });
 
 test('the status bar shows a stop from outside, and starts the gateway again', async () => {
