@@ -49,9 +49,9 @@ async function unpack(input: string | URL | Request, init: RequestInit): Promise
   return [url, { ...init, method: init.method?.toUpperCase() ?? 'GET', headers }];
 }
 
-function send(network: Network, url: URL, init: Init): Promise<Response> {
+async function send(network: Network, url: URL, init: Init): Promise<Response> {
   // Node's types describe its own copy of undici.
-  const route: object = { dispatcher: network.dispatcher };
+  const route: object = { dispatcher: await network.dispatcher() };
   return fetch(url, { ...init, ...route, redirect: 'manual' }).catch((error: unknown) => {
     if (init.signal?.aborted || !(error instanceof Error && error.cause)) throw error;
     throw network.explain(error, url);

@@ -1,6 +1,9 @@
 import { readFile } from 'node:fs/promises';
-import { createSecureContext, rootCertificates } from 'node:tls';
-import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { Agent, request as httpRequest, type IncomingHttpHeaders } from 'node:http';
+import { Agent as HttpsAgent, request as httpsRequest } from 'node:https';
+import type { Readable } from 'node:stream';
+import { type ConnectionOptions, createSecureContext, rootCertificates } from 'node:tls';
+import type { Dispatcher } from 'undici';
 import { hashOf } from './hash';
 import type { Env } from './home';
 import { codeOf, messageOf, Problem } from './problem';
@@ -14,9 +17,6 @@ const NOT_CONNECTED: Record<string, string> = {
   UND_ERR_CONNECT_TIMEOUT: 'connecting timed out.',
 };
 const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)|CERT_UNTRUSTED/;
-
-/** Callers with equal settings share connections. */
-const dispatchers = new Map<string, Dispatcher>();
 
 const either = (env: Env, name: string): string => env[name.toLowerCase()] || env[name] || '';
 
@@ -57,6 +57,8 @@ function explain(error: unknown, url: URL, proxy: string, unread: string[]): Pro
   const unreachable = (why: string): Problem =>
     Object.assign(new Problem('unreachable', `Cannot reach ${url.origin}: ${why}${route}`), { cause });
   if (Object.hasOwn(NOT_CONNECTED, code)) return unreachable(`${NOT_CONNECTED[code]} (${code})`);
+  if (cause instanceof Error && 'syscall' in cause && cause.syscall === 'connect')
+    return unreachable(`${text}.`);
   if (UNTRUSTED.test(code)) {
     const fix = unread[0] ?? 'For a private authority, set NODE_EXTRA_CA_CERTS to its PEM file.';
     return unreachable(`its certificate is not trusted (${text}). ${fix}`);
@@ -67,13 +69,76 @@ function explain(error: unknown, url: URL, proxy: string, unread: string[]): Pro
   return new Problem('connection-lost', `The connection to ${url.origin} failed: ${text}.${route}`);
 }
 
-export interface Network {
-  dispatcher: Dispatcher;
-  /** Names the cause of a failed request: `unreachable` if nothing was sent, else `connection-lost`. */
-  explain(error: unknown, url: URL): Problem;
+export interface HttpRequest {
+  method: 'GET' | 'POST' | 'DELETE';
+  headers: Record<string, string>;
+  body?: string;
+  signal: AbortSignal;
 }
 
-/** Connections that go through the proxies of `env` and trust its certificate authorities. */
+export interface HttpReply {
+  statusCode: number;
+  headers: IncomingHttpHeaders;
+  body: Readable;
+}
+
+type Tls = Pick<ConnectionOptions, 'secureContext' | 'rejectUnauthorized'>;
+
+/** Connections through one set of proxies, trusting one set of certificate authorities. */
+export class Network {
+  private readonly agents: Record<string, Agent>;
+  private undici?: Promise<Dispatcher>;
+
+  constructor(
+    private readonly proxies: { httpProxy: string; httpsProxy: string; noProxy: string },
+    private readonly tls: Tls,
+    private readonly unread: string[],
+  ) {
+    // An idle connection is dropped before the five seconds after which many servers would drop it under a request.
+    const pooling = { keepAlive: true, keepAliveMsecs: 30_000, timeout: 4000 };
+    this.agents = { 'http:': new Agent(pooling), 'https:': new HttpsAgent({ ...pooling, ...tls }) };
+  }
+
+  /** For `fetch`, and for proxies. */
+  dispatcher(): Promise<Dispatcher> {
+    const { proxies, tls } = this;
+    return (this.undici ??= import('undici').then(({ default: { EnvHttpProxyAgent } }) =>
+      // Many proxies allow tunnels to port 443 only, and event streams stay silent for as long as they like.
+      new EnvHttpProxyAgent({ ...proxies, proxyTunnel: false, connect: tls, proxyTls: tls }).compose(
+        (dispatch) => (options, handler) =>
+          dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler),
+      ),
+    ));
+  }
+
+  /** One bare exchange. Where no proxy is set it uses Node's own client, which needs far less memory and CPU. */
+  async request(url: URL, { body, ...options }: HttpRequest): Promise<HttpReply> {
+    if (this.proxyOf(url)) {
+      const target = { origin: url.origin, path: url.pathname + url.search };
+      return (await this.dispatcher()).request({ ...target, ...options, body });
+    }
+    return new Promise((resolve, reject) => {
+      const send = url.protocol === 'https:' ? httpsRequest : httpRequest;
+      const request = send(url, { ...options, agent: this.agents[url.protocol] }, (reply) =>
+        resolve({ statusCode: reply.statusCode ?? 0, headers: reply.headers, body: reply }),
+      );
+      request.on('error', reject).end(body);
+    });
+  }
+
+  /** Names the cause of a failed request: `unreachable` if nothing was sent, else `connection-lost`. */
+  explain(error: unknown, url: URL): Problem {
+    return explain(error, url, this.proxyOf(url), this.unread);
+  }
+
+  private proxyOf(url: URL): string {
+    return url.protocol === 'https:' ? this.proxies.httpsProxy : this.proxies.httpProxy;
+  }
+}
+
+/** Callers with equal settings share connections. */
+const networks = new Map<string, Network>();
+
 export async function openNetwork(env: Env): Promise<Network> {
   const { found, unread } = await authoritiesIn(env);
   // Empty strings, because undici reads the process's variables for what is undefined.
@@ -83,24 +148,12 @@ export async function openNetwork(env: Env): Promise<Network> {
     noProxy: either(env, 'NO_PROXY'),
   };
   const rejectUnauthorized = env.NODE_TLS_REJECT_UNAUTHORIZED !== '0';
-  const key = hashOf([proxies, found, rejectUnauthorized]);
-  let dispatcher = dispatchers.get(key);
-  if (!dispatcher) {
+  const key = hashOf([proxies, found, unread, rejectUnauthorized]);
+  let network = networks.get(key);
+  if (!network) {
     const differs = found.length > 0 || process.env.NODE_EXTRA_CA_CERTS;
     const secureContext = differs ? createSecureContext({ ca: [...rootCertificates, ...found] }) : undefined;
-    const tls = { secureContext, rejectUnauthorized };
-    dispatcher = new EnvHttpProxyAgent({
-      ...proxies,
-      // Many proxies allow tunnels to port 443 only.
-      proxyTunnel: false,
-      connect: tls,
-      proxyTls: tls,
-    }).compose((dispatch) => (options, handler) => {
-      // Event streams stay silent for as long as they like.
-      return dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
-    });
-    dispatchers.set(key, dispatcher);
+    networks.set(key, (network = new Network(proxies, { secureContext, rejectUnauthorized }, unread)));
   }
-  const proxyOf = (url: URL): string => (url.protocol === 'https:' ? proxies.httpsProxy : proxies.httpProxy);
-  return { dispatcher, explain: (error, url) => explain(error, url, proxyOf(url), unread) };
+  return network;
 }

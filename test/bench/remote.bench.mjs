@@ -11,6 +11,8 @@ import { inSandbox, medianTime, table, time } from './report.mjs';
 
 const [BACKEND_PORT, FRONT_PORT] = [38_101, 38_102];
 const CALLS = 1000;
+// The SDK client leaves a listener behind with each request, and Node would say so a thousand times.
+process.removeAllListeners('warning');
 
 async function launch(box, args, stream, env) {
   const child = spawn(process.execPath, args, {

@@ -1,11 +1,10 @@
 import { STATUS_CODES } from 'node:http';
-import type { Dispatcher } from 'undici';
 import type { RemoteLaunch } from '../../config/launch';
 import { CALLER_HEADER, callerMarks } from '../../http/self';
 import { isHeaderName } from '../../protocol/mirrored-headers';
 import { version } from '../../system/build';
 import { takeBasicAuthorization } from '../../system/fetch';
-import { type Network, openNetwork } from '../../system/network';
+import { type HttpReply, type HttpRequest, type Network, openNetwork } from '../../system/network';
 import { Problem } from '../../system/problem';
 import type { BackendHost } from '../backend';
 import { Credentials } from './oauth/credentials';
@@ -13,18 +12,17 @@ import { Credentials } from './oauth/credentials';
 const MAX_REDIRECTS = 5;
 const MAX_ATTEMPTS = 3;
 
-export type Reply = Dispatcher.ResponseData;
-
-export interface Outgoing {
-  method: 'GET' | 'POST' | 'DELETE';
+export interface Outgoing extends HttpRequest {
   /** Another address of the same origin. */
   url?: URL;
-  headers: Record<string, string>;
-  body?: string;
-  signal: AbortSignal;
 }
 
-export function headerOf(reply: Reply, name: string): string | undefined {
+/** Lets the body run out, which frees the connection. */
+export function discard(reply: HttpReply): void {
+  reply.body.on('error', () => {}).resume();
+}
+
+export function headerOf(reply: HttpReply, name: string): string | undefined {
   const value = reply.headers[name];
   return Array.isArray(value) ? value.join(', ') : value;
 }
@@ -83,7 +81,7 @@ export class Endpoint {
   }
 
   /** Sends a request, and again only when it was refused for its token and a better one is at hand. */
-  async send(request: Outgoing): Promise<Reply> {
+  async send(request: Outgoing): Promise<HttpReply> {
     const { credentials } = this;
     let token = await credentials?.token();
     for (let attempt = 1; ; attempt++) {
@@ -99,7 +97,7 @@ export class Endpoint {
       else better = await (attempt === 1 ? credentials?.replace(token, challenge) : credentials?.token());
       const retry = attempt < MAX_ATTEMPTS && better !== undefined && better !== token;
       if (!retry && mayBeSession) return reply;
-      await reply.body.dump();
+      discard(reply);
       if (!credentials)
         throw new Problem(
           'unauthorized',
@@ -118,21 +116,21 @@ export class Endpoint {
   private async follow(
     { url = this.url, method, body, signal, ...request }: Outgoing,
     token: string | undefined,
-  ): Promise<Reply> {
+  ): Promise<HttpReply> {
     const headers = {
       ...this.headers,
       ...request.headers,
       ...(token && { authorization: `Bearer ${token}` }),
     };
     for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
-      const reply = await this.network.dispatcher
-        .request({ origin: url.origin, path: url.pathname + url.search, method, headers, body, signal })
+      const reply = await this.network
+        .request(url, { method, headers, body, signal })
         .catch((error: unknown) => {
           throw signal.aborted ? error : this.explain(error);
         });
       const { statusCode } = reply;
       if (statusCode === 508 && headerOf(reply, CALLER_HEADER)) {
-        await reply.body.dump();
+        discard(reply);
         throw new Problem(
           'is-gateway',
           `The url of ${this.host.name} is this gateway itself, so the entry is skipped. Remove it.`,
@@ -141,8 +139,9 @@ export class Endpoint {
       const location = statusCode >= 301 && statusCode <= 308 && headerOf(reply, 'location');
       // A 303 says that the request has been acted on.
       if (!location || !URL.canParse(location, url.href) || (statusCode === 303 && body)) return reply;
-      await reply.body.dump();
+      discard(reply);
       const target = new URL(location, url);
+      target.username = target.password = '';
       if (target.origin !== url.origin)
         throw new Problem(
           'redirect',

@@ -4,8 +4,9 @@ import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { isMessage, type Message } from '../../protocol/channel';
 import { MAX_MESSAGE_BYTES } from '../../protocol/message-limit';
 import { parseExact } from '../../system/exact-json';
+import type { HttpReply } from '../../system/network';
 import { Problem } from '../../system/problem';
-import { headerOf, type Reply } from './endpoint';
+import { headerOf } from './endpoint';
 
 /** Where an event stream can be taken up again. */
 export interface Cursor {
@@ -19,7 +20,7 @@ const tooLarge = (): Problem =>
     `The reply is larger than the limit of ${MAX_MESSAGE_BYTES / 2 ** 20} MB. Ask for less at a time.`,
   );
 
-export const isEventStream = (reply: Reply): boolean =>
+export const isEventStream = (reply: HttpReply): boolean =>
   reply.statusCode === 200 && /^text\/event-stream/i.test(headerOf(reply, 'content-type') ?? '');
 
 export function messagesIn(text: string): Message[] {
@@ -30,7 +31,7 @@ export function messagesIn(text: string): Message[] {
   }
 }
 
-export async function readBody(reply: Reply): Promise<string> {
+export async function readBody(reply: HttpReply): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of reply.body as AsyncIterable<Buffer>) {
@@ -42,7 +43,7 @@ export async function readBody(reply: Reply): Promise<string> {
 
 /** Resolves when the stream ends. */
 export async function readEvents(
-  reply: Reply,
+  reply: HttpReply,
   cursor: Cursor,
   receive: (event: EventSourceMessage) => void,
 ): Promise<void> {

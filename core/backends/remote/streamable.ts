@@ -4,9 +4,10 @@ import { encodeHeader, type MirroredHeaders } from '../../protocol/mirrored-head
 import { retryDelay } from '../../protocol/retry-delay';
 import { isNewRequest } from '../../protocol/revisions';
 import { stringifyExact } from '../../system/exact-json';
+import type { HttpReply } from '../../system/network';
 import { codeOf, Problem } from '../../system/problem';
 import { atMost } from '../../system/wait';
-import { type Endpoint, headerOf, type Reply, StatusError } from './endpoint';
+import { discard, type Endpoint, headerOf, StatusError } from './endpoint';
 import { type Cursor, isEventStream, messagesIn, readBody, readEvents } from './reply';
 
 const POST_HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
@@ -48,7 +49,7 @@ export class StreamableChannel implements Channel {
       if (!this.listening) return;
     }
     const reply = await this.post(message, this.session, this.ended.signal);
-    void reply.body.dump().catch(() => {});
+    discard(reply);
     if (message.method === 'notifications/initialized')
       // Some servers send the stream's headers only with its first event.
       this.listening = atMost(250, new Promise<void>((opened) => void this.listenAside(opened)));
@@ -64,10 +65,10 @@ export class StreamableChannel implements Channel {
       headers: this.session,
       signal: AbortSignal.timeout(2000),
     });
-    await goodbye.then((reply) => reply.body.dump()).catch(() => {});
+    await goodbye.then(discard).catch(() => {});
   }
 
-  private post(message: Message, headers: Record<string, string>, signal: AbortSignal): Promise<Reply> {
+  private post(message: Message, headers: Record<string, string>, signal: AbortSignal): Promise<HttpReply> {
     return this.endpoint.send({
       method: 'POST',
       headers: { ...POST_HEADERS, ...headers },
@@ -76,7 +77,7 @@ export class StreamableChannel implements Channel {
     });
   }
 
-  private get({ lastEventId }: Cursor, signal: AbortSignal): Promise<Reply> {
+  private get({ lastEventId }: Cursor, signal: AbortSignal): Promise<HttpReply> {
     const headers = {
       ...this.session,
       accept: 'text/event-stream',
@@ -110,7 +111,7 @@ export class StreamableChannel implements Channel {
     }
   }
 
-  private async readWhole(reply: Reply, id: RequestId, signal: AbortSignal): Promise<void> {
+  private async readWhole(reply: HttpReply, id: RequestId, signal: AbortSignal): Promise<void> {
     const status = reply.statusCode;
     const body = await readBody(reply);
     if (status >= 400 && (await this.hasExpired(status, signal)) && isRefusal(status))
@@ -128,12 +129,12 @@ export class StreamableChannel implements Channel {
   }
 
   /** A stream that breaks off is taken up where it ended. The request itself is never sent again. */
-  private async readStream(first: Reply, id: RequestId, signal: AbortSignal): Promise<void> {
+  private async readStream(first: HttpReply, id: RequestId, signal: AbortSignal): Promise<void> {
     const cursor: Cursor = {};
-    let reply: Reply | undefined = first;
+    let reply: HttpReply | undefined = first;
     let answered = false;
     for (let failures = 0; failures < MAX_FAILED_RESUMES;) {
-      const stream: Reply | undefined = reply;
+      const stream: HttpReply | undefined = reply;
       if (stream && isEventStream(stream)) {
         failures = 0;
         await readEvents(stream, cursor, ({ event = 'message', data }) => {
@@ -155,7 +156,7 @@ export class StreamableChannel implements Channel {
         });
       } else {
         failures++;
-        await stream?.body.dump();
+        if (stream) discard(stream);
       }
       if (answered) return;
       if (!cursor.lastEventId || !this.listening) break;
@@ -177,7 +178,7 @@ export class StreamableChannel implements Channel {
         this.session,
         signal,
       );
-      await reply.body.dump();
+      discard(reply);
       if (!isRefusal(reply.statusCode) && reply.statusCode !== 500) return false;
     }
     this.expired = true;
@@ -200,7 +201,7 @@ export class StreamableChannel implements Channel {
             if (event === 'message') for (const message of messagesIn(data)) this.listener?.message(message);
           }).finally(() => Date.now() - since > 10_000 && (attempt = 0));
         } else {
-          await reply.body.dump();
+          discard(reply);
           if (!offered || (await this.hasExpired(reply.statusCode, signal))) return;
           cursor.lastEventId = undefined;
         }
