@@ -53,7 +53,10 @@ const entries = readdirSync('core', { recursive: true })
 
 const executable = {
   name: 'executable',
-  setup: ({ onEnd }) => onEnd(({ errors }) => void (errors.length || chmodSync('dist/cli.js', 0o755))),
+  setup: ({ onEnd }) =>
+    onEnd(({ errors }) => {
+      if (errors.length === 0) chmodSync('dist/cli.js', 0o755);
+    }),
 };
 
 const commonJs = { ...node, format: 'cjs', supported: { 'dynamic-import': false } };

@@ -13,7 +13,7 @@ const SAMPLE = 200;
 const costs = new WeakMap<Listing, number>();
 
 /** An estimate of what a client would put into every prompt for this server. A long list is sampled. */
-export function tokensOf(listing: Listing): number {
+function tokensOf(listing: Listing): number {
   let tokens = costs.get(listing);
   if (tokens === undefined) {
     const { tools, about } = listing;

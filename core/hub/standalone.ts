@@ -12,7 +12,10 @@ function socketPair(drained: () => Promise<void>): { client: Duplex; hub: Duplex
       allowHalfOpen: false,
       read: () => {},
       write: (chunk, _encoding, done) => done(void other().push(chunk)),
-      final: (done) => done(void closed()),
+      final: (done) => {
+        closed();
+        done();
+      },
     });
   const client: Duplex = end(
     () => hub,

@@ -69,7 +69,9 @@ export async function initService(options: ServiceOptions = {}): Promise<Service
   return {
     control,
     on: (event, listener) =>
-      control.subscribe((topic) => void ((event === 'change' || event === topic) && listener(topic))),
+      control.subscribe((topic) => {
+        if (event === 'change' || event === topic) listener(topic);
+      }),
     list: async () => (await control.call('hub.status', {})).servers,
     tools: (server) => control.call('tools.list', { server }),
     search: async (query, scope) => (await control.call('tools.search', { query, ...scope })).hits,

@@ -51,7 +51,8 @@ function readLine(socket: Duplex, limit: number): Promise<string> {
     const take = (chunk: Buffer): void => {
       seen = Buffer.concat([seen, chunk]);
       const end = seen.indexOf(10);
-      if (end < 0) return void (seen.length > limit && socket.destroy());
+      if (end < 0 && seen.length > limit) socket.destroy();
+      if (end < 0) return;
       socket.off('data', take).off('close', failed).pause();
       if (end + 1 < seen.length) socket.unshift(seen.subarray(end + 1));
       resolve(seen.toString('utf8', 0, end));

@@ -102,7 +102,7 @@ export class Network {
   /** For `fetch`, and for proxies. */
   dispatcher(): Promise<Dispatcher> {
     const { proxies, tls } = this;
-    return (this.undici ??= import('undici').then(({ default: { EnvHttpProxyAgent } }) =>
+    return (this.undici ??= import('undici').then(({ EnvHttpProxyAgent }) =>
       // Many proxies allow tunnels to port 443 only, and event streams stay silent for as long as they like.
       new EnvHttpProxyAgent({ ...proxies, proxyTunnel: false, connect: tls, proxyTls: tls }).compose(
         (dispatch) => (options, handler) =>

@@ -14,7 +14,10 @@ import { View } from '../ui/view';
 import './activity';
 
 export async function restartGateway(call: Call): Promise<void> {
-  if (inEditor()) return void (await call('host.command', { command: 'restartHub' }));
+  if (inEditor()) {
+    await call('host.command', { command: 'restartHub' });
+    return;
+  }
   await call('hub.stop', {});
   await call('hub.start', { persistent: false });
   toast({ text: 'The gateway has restarted.' });
@@ -28,7 +31,10 @@ async function refreshTools(call: Call): Promise<void> {
 }
 
 async function generate(call: Call): Promise<void> {
-  if (inEditor()) return void (await call('host.command', { command: 'generateApis' }));
+  if (inEditor()) {
+    await call('host.command', { command: 'generateApis' });
+    return;
+  }
   const { tools, out, changes, warnings } = await call('code.generate', {});
   const breaking = changes.filter((change) => change.breaking).length;
   const notes = dotted(

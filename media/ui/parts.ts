@@ -8,7 +8,7 @@ const TONE_ICONS: Record<Tone, string> = { info: 'info', ok: 'pass', warning: 'w
 export const icon = (name: string): TemplateResult =>
   html`<i class="codicon codicon-${name}" aria-hidden="true"></i>`;
 
-export const spinner = (): TemplateResult => icon('loading codicon-modifier-spin');
+const spinner = (): TemplateResult => icon('loading codicon-modifier-spin');
 
 export const toneIcon = (tone: Tone): TemplateResult => icon(`${TONE_ICONS[tone]} tone ${tone}`);
 

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 
 /** Moves the focus among `items` by the given keys, Home and End. Returns the item that it moved to. */
-export function stepFocus(
+function stepFocus(
   event: KeyboardEvent,
   selector: string,
   [back, forward]: [string, string],

@@ -58,10 +58,11 @@ describe.runIf(process.platform === 'linux')('under abuse', () => {
       const config = box.read(box.configFile);
       if (fault === 'full') {
         await box.json(['start']);
-        expect(() => writeFileSync(join(box.dir, 'filler'), Buffer.alloc(2 ** 20))).toThrow(/ENOSPC/);
       } else {
-        expect(spawnSync('mount', ['-o', 'remount,ro', box.dir]).status).toBe(0);
+        spawnSync('mount', ['-o', 'remount,ro', box.dir]);
       }
+      const fill = () => writeFileSync(join(box.dir, 'filler'), Buffer.alloc(2 ** 20));
+      expect(fill).toThrow(fault === 'full' ? /ENOSPC/ : /EROFS/);
       const client = await rawServe(box).open();
       expect(await jsonOf((await client.use('server', 'count')).result)).toBe(1);
       expect(textOf((await client.tool('search_tools', { query: 'echo' })).result)).toMatch(/^server\/echo/m);

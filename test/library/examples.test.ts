@@ -31,9 +31,9 @@ it(
     const files = examples.map(([, code], at) => box.write(`project/example${at}.mts`, code));
     const options = { cwd: box.project, env: box.env };
     const flags = '--strict --module nodenext --target es2022 --types node'.split(' ');
-    await node([join(root, 'node_modules/typescript/bin/tsc'), ...flags, ...files], options).catch(
-      ({ stdout }) => expect.fail(stdout),
-    );
+    const tsc = join(root, 'node_modules/typescript/bin/tsc');
+    const compiled = await node([tsc, ...flags, ...files], options).catch((failure) => failure);
+    expect(compiled).toEqual({ stdout: '', stderr: '' });
 
     const outputs = [];
     for (const file of files) outputs.push((await node([file.replace(/ts$/, 'js')], options)).stdout);

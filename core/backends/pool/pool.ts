@@ -198,13 +198,13 @@ function mayStop({ claim, listing }: Instance): boolean {
   );
 }
 
-async function whenReady(instance: Instance, hooks?: RequestHooks): Promise<void> {
-  if (!hooks) return void (await instance.ready);
+async function whenReady(instance: Instance, hooks?: RequestHooks): Promise<unknown> {
+  if (!hooks) return instance.ready;
   // Progress must rise, so these steps stay below any that the call itself will report.
   let steps = 0;
   const timer = setInterval(
     () => hooks.progress?.({ progress: ++steps / 1e6, message: instance.progress }),
     PROGRESS_INTERVAL,
   );
-  await unlessAborted(instance.ready, hooks.signal).finally(() => clearInterval(timer));
+  return unlessAborted(instance.ready, hooks.signal).finally(() => clearInterval(timer));
 }

@@ -14,7 +14,7 @@ async function open(path, text) {
 const messages = ({ uri }) => vscode.languages.getDiagnostics(uri).map(({ message }) => message);
 
 for (const path of ['.meta-mcp/servers.json', 'dotfiles/servers.json']) {
-  describe(path, () => {
+  describe(`The file ${path}`, () => {
     const text = '{\n  // A comment.\n  "mcpServers": { "a": { "share": "sometimes",  } },\n}\n';
 
     it('is validated, and may hold comments and trailing commas', async () => {
