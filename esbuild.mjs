@@ -91,7 +91,16 @@ const bundles = [
     banner: { js: '#!/usr/bin/env node' },
     plugins: [executable],
   },
-  { ...commonJs, entryPoints: { core: 'core/parts.ts' }, plugins: [gateway] },
+  {
+    ...commonJs,
+    entryPoints: { core: 'core/parts.ts' },
+    // The library that opens the browser looks for files beside itself.
+    define: { ...node.define, 'import.meta.url': '__fileUrl' },
+    banner: {
+      js: '"use strict";var __fileUrl=require("node:url").pathToFileURL(__dirname+"/core.js").href;',
+    },
+    plugins: [gateway],
+  },
   { ...commonJs, entryPoints: Object.entries(apart).map(([name, out]) => ({ in: name, out })), minify: true },
   { ...node, entryPoints: { extension: 'extension/extension.ts' }, format: 'cjs', external: ['vscode'] },
   // Each core/**/NAME.entry.ts becomes dist/NAME.mjs: the workers, and the doors for `import`.

@@ -1,7 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { lstat, mkdir, readFile, readlink, realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, Problem } from './problem';
+
+const LOCK_PATIENCE = 30_000;
 
 async function readBytes(path: string): Promise<Buffer | undefined> {
   try {
@@ -37,21 +40,29 @@ export async function writeAtomic(path: string, data: string | Uint8Array, newMo
   await writeFile(target, data, { mode: existing ? existing.mode & 0o777 : newMode });
 }
 
+/** The library's own retries would also wait out a read-only or full disk. */
+async function lock(path: string): Promise<() => Promise<void>> {
+  const { default: lockfile } = await import('proper-lockfile');
+  const deadline = Date.now() + LOCK_PATIENCE;
+  for (let attempt = 1; ; attempt++) {
+    try {
+      // The default handler throws from a timer, which would end the process.
+      return await lockfile.lock(path, { realpath: false, onCompromised: () => {} });
+    } catch (error) {
+      // Windows refuses for a moment to make a folder that has just been removed.
+      const passing = /^(EPERM|EBUSY)$/.test(codeOf(error) ?? '') && attempt < 20;
+      if (codeOf(error) !== 'ELOCKED' && !passing) throw error;
+      if (Date.now() > deadline)
+        throw new Problem('locked', `Another program holds ${path}.lock. Try again when it has finished.`);
+      await sleep(Math.min(5 * attempt, 25) * (1 + Math.random()));
+    }
+  }
+}
+
 /** Runs `work` while holding the directory `<path>.lock`, the lock that Claude Code uses too. */
 export async function withLock<T>(path: string, work: () => Promise<T>): Promise<T> {
-  const { default: lockfile } = await import('proper-lockfile');
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  const release = await lockfile
-    .lock(path, {
-      realpath: false,
-      retries: { retries: 600, minTimeout: 5, maxTimeout: 50, randomize: true },
-      // The default throws from a timer, which would end the process.
-      onCompromised: () => {},
-    })
-    .catch((error: unknown) => {
-      if (codeOf(error) !== 'ELOCKED') throw error;
-      throw new Problem('locked', `Another program holds ${path}.lock. Try again when it has finished.`);
-    });
+  const release = await lock(path);
   try {
     return await work();
   } finally {

@@ -112,16 +112,24 @@ export class Network {
   }
 
   /** One bare exchange. Where no proxy is set it uses Node's own client, which needs far less memory and CPU. */
-  async request(url: URL, { body, ...options }: HttpRequest): Promise<HttpReply> {
+  async request(url: URL, { body, signal, ...options }: HttpRequest): Promise<HttpReply> {
+    signal.throwIfAborted();
     if (this.proxyOf(url)) {
       const target = { origin: url.origin, path: url.pathname + url.search };
-      return (await this.dispatcher()).request({ ...target, ...options, body });
+      return (await this.dispatcher()).request({ ...target, ...options, body, signal });
     }
     return new Promise((resolve, reject) => {
       const send = url.protocol === 'https:' ? httpsRequest : httpRequest;
       const request = send(url, { ...options, agent: this.agents[url.protocol] }, (reply) =>
         resolve({ statusCode: reply.statusCode ?? 0, headers: reply.headers, body: reply }),
       );
+      // Given the signal itself, Node can throw its reason from a socket that has gone back to the pool.
+      const abort = (): void => {
+        reject(signal.reason);
+        request.destroy();
+      };
+      signal.addEventListener('abort', abort);
+      request.on('close', () => signal.removeEventListener('abort', abort));
       request.on('error', reject).end(body);
     });
   }

@@ -74,8 +74,8 @@ describe('4: a prediction', () => {
     );
     await box.cli(['update'], { env });
     expect(requests).toEqual([]);
-    expect((await box.cli(['upgrade-ai'])).stdout).toMatch(/sent package names/);
     await box.json(['stop']);
+    expect((await box.cli(['upgrade-ai'])).stdout).toMatch(/sent package names/);
     await box.cli(['update'], { env });
     await box.json(['stop']);
     await box.cli(['update'], { env });
