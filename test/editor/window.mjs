@@ -32,6 +32,8 @@ class EditorWindow {
 
   /** Runs a command from the palette, which closes whenever something else takes the focus. */
   async command(title, attempts = 6) {
+    // The editor shows at most three toasts within 800 ms, and hides the rest.
+    await this.page.waitForTimeout(900);
     try {
       await this.page.keyboard.press('F1');
       await this.page.locator('.quick-input-box input').fill(`>${title}`, { timeout: 15_000 });
