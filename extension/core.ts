@@ -1,8 +1,16 @@
-import { pathToFileURL } from 'node:url';
-import type * as Core from '../core/control/control.entry';
-import { distFile } from '../core/system/build';
+import { setImmediate } from 'node:timers/promises';
+import type * as Core from '../core/control/for-editor';
+import { loadCachedCore } from '../core/loader/load-core';
 
-/** Loads the control API, which is a bundle of its own. */
+const WARM_AFTER = 10_000;
+
+let core: Promise<typeof Core> | undefined;
+
+/** Loads the control API from the gateway's bundle, once activation has returned. */
 export function loadCore(): Promise<typeof Core> {
-  return import(pathToFileURL(distFile('control.mjs')).href);
+  return (core ??= setImmediate().then(() => {
+    const { parts, saveCache } = loadCachedCore('editor');
+    setTimeout(saveCache, WARM_AFTER).unref();
+    return parts.editor();
+  }));
 }

@@ -1,6 +1,3 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { homeOf } from '../system/home';
 import { messageOf } from '../system/problem';
 
 // AI tools launch `serve` at every start, so it is answered from this small file; all else loads the gateway.
@@ -9,13 +6,11 @@ async function main(args: string[]): Promise<void> {
     return (await import('../relay/serve')).serve(args.slice(1));
   }
   const { loadCachedCore } = await import('../loader/load-core');
-  const folder = join(homeOf(process.env).dir, 'compiled');
   const isHub = args[0] === '--hub';
-  const { parts, saveCache } = loadCachedCore(folder, isHub ? 'hub' : 'cli');
+  const { parts, saveCache } = loadCachedCore(isHub ? 'hub' : 'cli');
   if (isHub) return (await parts.hub()).runHub(saveCache);
   await (await parts.commands()).run(args);
-  // Only a hub makes the folder, so that a command that just looks leaves no trace.
-  if (existsSync(folder)) saveCache();
+  saveCache();
 }
 
 main(process.argv.slice(2)).catch((error: unknown) => {

@@ -1,5 +1,6 @@
 import type { CallHooks, Session } from '../gateway/session';
 import { errorResult, type ToolResult } from '../protocol/mcp';
+import { asAbortSignal } from '../system/signal';
 import { DEFAULT_TIMEOUT_MS, MAX_PARALLEL_SCRIPTS, MAX_SOURCE_LENGTH, MAX_TIMEOUT_MS } from './limits';
 import { reportOf } from './report';
 import { runScript } from './run';
@@ -50,7 +51,7 @@ export async function executeCode(
   if (!(timeoutMs > 0)) return errorResult('"timeout_ms" must be a positive number of milliseconds.');
 
   const source = sourceOf(code);
-  const signal = AbortSignal.any([hooks.signal, session.left]);
+  const signal = AbortSignal.any([asAbortSignal(hooks.signal), session.left]);
   return inTurn(session.id, async () => {
     if (signal.aborted) return errorResult('The script was cancelled before it started.');
     const run = await runScript(session, source, Math.min(timeoutMs, MAX_TIMEOUT_MS), { ...hooks, signal });

@@ -34,7 +34,7 @@ export async function callTool(
         ? gateway.mask(stringifyExact(value)).slice(0, MAX_PAYLOAD)
         : undefined;
     gateway.record({
-      time: new Date().toISOString(),
+      time: Date.now(),
       client: session.name,
       server: result ? call.server : gateway.mask(call.server).slice(0, 200),
       tool: result ? call.tool : gateway.mask(call.tool).slice(0, 200),

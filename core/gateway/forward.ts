@@ -1,6 +1,7 @@
 import type { Instance } from '../backends/pool/instance';
 import type { JsonObject } from '../system/json';
 import { Problem } from '../system/problem';
+import { Canceller } from '../system/signal';
 import type { ClientSession } from './client-session';
 import type { CallHooks } from './session';
 
@@ -28,26 +29,26 @@ export async function forward(
 ): Promise<JsonObject> {
   hooks.signal.throwIfAborted();
   const limit = timeoutOf(instance, session);
-  const controller = new AbortController();
-  const cancel = (): void => controller.abort(hooks.signal.reason);
+  const signal = new Canceller();
+  const cancel = (): void => signal.abort(hooks.signal.reason);
   let asking = 0;
   const timer = setTimeout(() => {
     if (asking > 0) return;
     const advice =
       'It may have run, so check before repeating it. A longer "timeout" can be set in its entry.';
-    controller.abort(
+    signal.abort(
       new Problem(
         'timeout',
         `"${instance.claim.name}" did not answer within ${limit} ms and was told to cancel. ${advice}`,
       ),
     );
-  }, limit);
+  }, limit).unref();
   const { ask } = hooks;
   hooks.signal.addEventListener('abort', cancel);
   try {
     return await instance.request(session, method, params, {
       ...hooks,
-      signal: controller.signal,
+      signal,
       progress: (update) => {
         timer.refresh();
         hooks.progress?.(update);

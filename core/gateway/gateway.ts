@@ -9,7 +9,6 @@ import { Masker } from '../config/mask';
 import type { Settings } from '../config/schema';
 import { ConfigStore } from '../config/store';
 import type { Topic } from '../control/api';
-import type { Activity } from '../control/contract/gateway';
 import { hashOf } from '../system/hash';
 import type { Home } from '../system/home';
 import type { JsonObject } from '../system/json';
@@ -20,7 +19,7 @@ import { IndexStore } from '../tools/index/index-store';
 import { maskListing } from '../tools/index/mask-listing';
 import { type Arrival, ClientSession, type Identity } from './client-session';
 import { Indexer } from './indexer';
-import { ActivityLog } from './records/activity';
+import { ActivityLog, type FinishedCall } from './records/activity';
 import { Logs } from './records/logs';
 import { Usage } from './records/usage';
 import { EntryServer } from './servers';
@@ -193,7 +192,7 @@ export class Gateway {
     this.emit('servers');
   }
 
-  record(activity: Activity): void {
+  record(activity: FinishedCall): void {
     this.activity.add(activity);
     if (this.logs.enabled('debug'))
       this.logs.hub(

@@ -1,8 +1,10 @@
 import type { Backend } from '../backends/backend';
 import { type Claim, claimOf, EVERY_CAPABILITY, type Tenant } from '../backends/pool/claim';
 import { Instance } from '../backends/pool/instance';
+import type { Tool } from '../protocol/mcp';
 import type { JsonObject } from '../system/json';
 import { codeOf, messageOf, Problem } from '../system/problem';
+import { takingTurns } from '../system/taking-turns';
 import { Turns } from '../system/turns';
 import { atMost, unlessAborted } from '../system/wait';
 import { profileOf } from '../tools/index/index-store';
@@ -10,6 +12,7 @@ import { maskListing } from '../tools/index/mask-listing';
 import { asTool, type ListName, readList } from '../tools/index/read-lists';
 import type { Gateway } from './gateway';
 import type { Listing } from './session';
+import { fingerprintOf } from './trust/fingerprints';
 
 const LIST_TIMEOUT = 30_000;
 const EXTRAS_PATIENCE = 2000;
@@ -127,15 +130,30 @@ export class Indexer {
     return this.stale.get(instance)?.delete('tools') ? readList(backend, 'tools', signal) : tools;
   }
 
+  private masked<T>(value: T): T {
+    return maskListing(value, (text) => this.gateway.mask(text));
+  }
+
+  /** Does the slow work on each tool in turns, so that a list of megabytes holds up no call. */
+  private async takeIn(items: JsonObject[]): Promise<Tool[]> {
+    const tools: Tool[] = [];
+    for await (const item of takingTurns(items)) {
+      const tool = this.masked(asTool(item));
+      fingerprintOf(tool);
+      tools.push(tool);
+    }
+    return tools;
+  }
+
   private async read(instance: Instance, lists: ListName[], signal: AbortSignal): Promise<void> {
     const { backend, claim } = instance;
     if (!backend) return;
     const fresh: Partial<Listing> = {};
     const readOne = async (list: ListName): Promise<void> => {
-      if (list === 'tools') fresh.tools = (await this.readTools(instance, backend, signal)).map(asTool);
+      if (list === 'tools') fresh.tools = await this.takeIn(await this.readTools(instance, backend, signal));
       else
         await readList(backend, list, signal).then(
-          (items) => (fresh[list] = items),
+          (items) => (fresh[list] = this.masked(items)),
           (error: unknown) => {
             if (instance.state !== 'stopped')
               this.gateway.logs.server(claim.name, `Could not list its ${list}: ${messageOf(error)}`);
@@ -144,12 +162,12 @@ export class Indexer {
     };
     await Promise.all(lists.map(readOne));
     if (instance.state === 'stopped') return;
-    fresh.about = backend.about;
+    fresh.about = this.masked(backend.about);
     const record = this.gateway.index.record(claim.launch.identity);
     const profile = profileOf(claim.capabilities);
     const before = instance.listing ?? record.listing(profile);
     const empty = { about: backend.about, tools: [], prompts: [], resources: [], resourceTemplates: [] };
-    const listing = { ...empty, ...before, ...maskListing(fresh, (text) => this.gateway.mask(text)) };
+    const listing = { ...empty, ...before, ...fresh };
     this.gateway.fingerprints.see(claim.name, listing.tools, before !== undefined && record.isNew(profile));
     instance.listing = record.update(profile, listing);
     if (instance.listing !== before || instance.state === 'starting') this.gateway.listsChanged();

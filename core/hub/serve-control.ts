@@ -8,6 +8,7 @@ import { type Incoming, Peer } from '../protocol/peer';
 import type { Hello } from '../relay/handshake';
 import type { JsonObject } from '../system/json';
 import { codeOf, messageOf, Problem } from '../system/problem';
+import { asAbortSignal } from '../system/signal';
 import type { Hub } from './hub';
 
 /** Serves the control API on one connection. */
@@ -41,7 +42,7 @@ export function serveControl(channel: LineChannel, hub: Hub, hello: Hello): void
       home: gateway.home,
       env,
       cwd,
-      signal,
+      signal: asAbortSignal(signal),
       progress: tell,
       gateway,
       session,

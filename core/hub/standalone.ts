@@ -11,7 +11,8 @@ function socketPair(drained: () => Promise<void>): { client: Duplex; hub: Duplex
     new Duplex({
       allowHalfOpen: false,
       read: () => {},
-      write: (chunk, _encoding, done) => done(void other().push(chunk)),
+      // As over a socket, nothing is answered before the write has returned.
+      write: (chunk, _encoding, done) => process.nextTick(() => done(void other().push(chunk))),
       final: (done) => {
         closed();
         done();

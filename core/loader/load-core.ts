@@ -13,6 +13,7 @@ import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 import type * as Parts from '../parts';
 import { distFile } from '../system/build';
+import { homeOf } from '../system/home';
 
 const KEEP_FOR = 7 * 24 * 3600 * 1000;
 
@@ -28,10 +29,11 @@ export function loadCore(): typeof Parts {
  * Loads the gateway with V8's code cache, which Node 20 does not keep by itself, and which halves its start-up.
  * `saveCache` is best called after some work, so that it holds the functions that ran.
  */
-export function loadCachedCore(
-  folder: string,
-  role: string,
-): { parts: typeof Parts; saveCache(this: void): void } {
+export function loadCachedCore(role: 'hub' | 'cli' | 'editor'): {
+  parts: typeof Parts;
+  saveCache(this: void): void;
+} {
+  const folder = join(homeOf(process.env).dir, 'compiled');
   const filename = distFile('core.js');
   const source = readFileSync(filename, 'utf8');
   // V8 checks its own version and flags, but of the source only the length. The bundle ends in its digest.
@@ -45,7 +47,8 @@ export function loadCachedCore(
 
   let saved = cachedData !== undefined && !script.cachedDataRejected;
   function saveCache(): void {
-    if (saved) return;
+    // Only a hub makes the folder, so that a command that just looks leaves no trace.
+    if (saved || (role !== 'hub' && !existsSync(folder))) return;
     saved = true;
     const draft = `${file}.${process.pid}`;
     try {

@@ -6,6 +6,7 @@ import { METHOD_NOT_FOUND, RpcError } from '../protocol/rpc-error';
 import type { Home } from '../system/home';
 import type { JsonObject } from '../system/json';
 import { messageOf, Problem } from '../system/problem';
+import { asAbortSignal } from '../system/signal';
 import { unlessAborted } from '../system/wait';
 import { clip, opening } from '../tools/render/text';
 import { Access, sourceOf } from './call/access';
@@ -51,7 +52,8 @@ class OpenApiBackend implements Backend {
     };
   }
 
-  async request(method: string, params: JsonObject, { signal }: RequestHooks): Promise<JsonObject> {
+  async request(method: string, params: JsonObject, hooks: RequestHooks): Promise<JsonObject> {
+    const signal = asAbortSignal(hooks.signal);
     if (method === 'tools/list') return this.#list(signal);
     if (method === 'tools/call') return this.#call(String(params.name), mapping(params.arguments), signal);
     throw new RpcError(METHOD_NOT_FOUND, `An OpenAPI service has no ${method}.`);

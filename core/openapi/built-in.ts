@@ -1,6 +1,7 @@
 import type { BuiltIn } from '../gateway/session';
 import type { Tool } from '../protocol/mcp';
 import type { JsonObject } from '../system/json';
+import { asAbortSignal } from '../system/signal';
 
 const text = (description: string): JsonObject => ({ type: 'string', description });
 const serviceName = text('From list_services.');
@@ -81,5 +82,5 @@ export const openApiServer: BuiltIn = {
     ),
   ],
   call: async (name, args, session, hooks) =>
-    (await import('./explore/perform')).perform(name, args, session, hooks.signal),
+    (await import('./explore/perform')).perform(name, args, session, asAbortSignal(hooks.signal)),
 };

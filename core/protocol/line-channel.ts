@@ -5,6 +5,7 @@ import { Problem } from '../system/problem';
 import { type Channel, type ChannelListener, isMessage, type Message } from './channel';
 import { MAX_MESSAGE_BYTES, tooLongReply } from './message-limit';
 import { INVALID_REQUEST, PARSE_ERROR } from './rpc-error';
+import { readLargeResult, writeLargeResult } from './verbatim';
 
 /** With this much unread, the other party's requests wait and it gets no notifications. */
 const CONGESTED_BYTES = 4 * 2 ** 20;
@@ -19,6 +20,7 @@ interface Options {
 export class LineChannel implements Channel {
   private listener?: ChannelListener;
   private outgoing = '';
+  private gathering = false;
   private ended = false;
 
   constructor(
@@ -31,7 +33,7 @@ export class LineChannel implements Channel {
     this.listener = listener;
     const split = lineSplitter(
       MAX_MESSAGE_BYTES,
-      (line) => this.receive(line.toString()),
+      (line) => this.receive(line),
       (head, tail) => this.refuse(tooLongReply(head, tail)),
     );
     this.input.on('data', split).resume();
@@ -46,10 +48,23 @@ export class LineChannel implements Channel {
   send(message: Message): void {
     const congested = this.output.writableLength > CONGESTED_BYTES;
     if (this.ended || (congested && message.id === undefined && !this.options.noise)) return;
-    const line = `${stringifyExact(message)}\n`;
-    // Messages of one turn of the event loop share one system call.
-    if (this.outgoing === '') process.nextTick(() => this.flush());
-    this.outgoing += line;
+    const large = writeLargeResult(message);
+    if (large) {
+      const [head, bytes, tail] = large;
+      this.output.write(this.outgoing + head);
+      this.output.write(bytes);
+      this.outgoing = tail;
+      return this.flush();
+    }
+    this.outgoing += `${stringifyExact(message)}\n`;
+    // The first message of a turn of the event loop goes at once, and the others share one system call.
+    if (this.gathering) return;
+    this.gathering = true;
+    this.flush();
+    process.nextTick(() => {
+      this.gathering = false;
+      this.flush();
+    });
   }
 
   async close(): Promise<void> {
@@ -60,8 +75,9 @@ export class LineChannel implements Channel {
 
   private flush(): void {
     if (this.outgoing === '' || this.ended) return;
-    this.output.write(this.outgoing);
+    const text = this.outgoing;
     this.outgoing = '';
+    this.output.write(text);
     const unread = this.output.writableLength;
     if (unread > MAX_UNREAD_BYTES) {
       this.output.destroy();
@@ -71,8 +87,11 @@ export class LineChannel implements Channel {
     }
   }
 
-  private receive(line: string): void {
+  private receive(bytes: Buffer): void {
     if (this.ended) return;
+    const large = readLargeResult(bytes);
+    if (large) return this.listener?.message(large);
+    const line = bytes.toString();
     let message: unknown;
     try {
       message = parseExact(line.charCodeAt(0) === 0xfeff ? line.slice(1) : line);

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { RequestHooks } from '../backends/backend';
 import { isObject, type JsonObject } from '../system/json';
+import { asAbortSignal } from '../system/signal';
 import type { RequestId } from './channel';
 import { Parking } from './parking';
 import type { Incoming, Peer } from './peer';
@@ -113,7 +114,7 @@ export class NewClient {
   }
 
   private async listen(filter: JsonObject, { id, signal }: Incoming<never>): Promise<JsonObject> {
-    const ended = once(signal, 'abort');
+    const ended = once(asAbortSignal(signal), 'abort');
     const wanted = Array.isArray(filter.resourceSubscriptions) ? filter.resourceSubscriptions : [];
     const attempts = wanted.map((uri: unknown) =>
       this.service.request('resources/subscribe', { uri }, { signal }).then(

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../system/json';
 import { codeOf, messageOf, Problem } from '../system/problem';
+import { Canceller, type Signal } from '../system/signal';
 import type { Channel, Message, RequestId } from './channel';
 import { objectAt } from './revisions';
 import { INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, RpcError } from './rpc-error';
@@ -9,7 +10,7 @@ const MAX_OPEN_REQUESTS = 10_000;
 export interface Incoming<Tag> {
   id: RequestId;
   /** Aborts when the request is cancelled or the channel closes. */
-  signal: AbortSignal;
+  signal: Signal;
   /** Present when the request asked for progress. */
   progress?(this: void, params: JsonObject): void;
   /** The tag of our own request that caused this one, where the transport can tell. */
@@ -17,7 +18,7 @@ export interface Incoming<Tag> {
 }
 
 export interface Outgoing<Tag> {
-  signal?: AbortSignal;
+  signal?: Signal;
   progress?(params: JsonObject): void;
   /** The other party's request that this one belongs to. */
   cause?: RequestId;
@@ -41,7 +42,7 @@ interface Pending<Tag> {
 export class Peer<Tag = never> {
   private nextId = 1;
   private readonly pending = new Map<RequestId, Pending<Tag>>();
-  private readonly serving = new Map<RequestId, AbortController>();
+  private readonly serving = new Map<RequestId, Canceller>();
   private closedBy?: Error;
 
   constructor(
@@ -128,8 +129,7 @@ export class Peer<Tag = never> {
   }
 
   private async serve(id: RequestId, method: string, params: JsonObject, cause?: RequestId): Promise<void> {
-    const controller = new AbortController();
-    const { signal } = controller;
+    const signal = new Canceller();
     const fail = (error: unknown): void => this.send({ jsonrpc: '2.0', id, error: wireError(error) }, id);
     try {
       if (!isObject(params)) throw new RpcError(INVALID_PARAMS, 'params must be an object.');
@@ -139,10 +139,10 @@ export class Peer<Tag = never> {
           `More than ${MAX_OPEN_REQUESTS} requests are open. Wait for answers.`,
         );
       }
-      this.serving.set(id, controller);
+      this.serving.set(id, signal);
       const { progressToken } = objectAt(params, '_meta');
       const progress = (update: JsonObject): void => {
-        if (this.serving.get(id) === controller)
+        if (this.serving.get(id) === signal)
           this.notify('notifications/progress', { ...update, progressToken }, id);
       };
       const result = await this.handlers.request(method, params, {
@@ -156,7 +156,7 @@ export class Peer<Tag = never> {
     } catch (error) {
       if (!signal.aborted) fail(error);
     } finally {
-      if (this.serving.get(id) === controller) this.serving.delete(id);
+      if (this.serving.get(id) === signal) this.serving.delete(id);
     }
   }
 
@@ -164,7 +164,7 @@ export class Peer<Tag = never> {
     if (this.closedBy) return;
     this.closedBy = reason ?? new Problem('closed', 'The connection closed.');
     for (const id of this.pending.keys()) this.take(id)?.reject(this.closedBy);
-    for (const controller of this.serving.values()) controller.abort(this.closedBy);
+    for (const signal of this.serving.values()) signal.abort(this.closedBy);
     this.handlers.closed(reason);
   }
 }

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { dirname, join, resolve } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { ReferenceStatus } from '../control/contract/reference';
 import { ClientSession } from '../gateway/client-session';
 import type { Gateway } from '../gateway/gateway';
 import { version } from '../system/build';
 import { expandTilde } from '../system/home';
 import { messageOf } from '../system/problem';
+import { takingTurns } from '../system/taking-turns';
 import { batched } from '../system/wait';
 import { stampOf } from '../system/watch';
 import { Jobs } from './jobs';
@@ -16,8 +16,6 @@ import type { Sources } from './sources';
 import { type Finding, Survey } from './survey';
 
 const SETTLE = 30;
-/** Rendering a large page takes turns with the clients' calls. */
-const SLICE = 5;
 
 /** Keeps the Markdown reference current while the hub runs. */
 export class Keeper {
@@ -129,10 +127,7 @@ export class Keeper {
   private async write(findings: Finding[]): Promise<void> {
     const { path, memory, gateway } = this;
     const digest = createHash('sha256').update(version + path);
-    for (const finding of findings) {
-      digest.update(JSON.stringify(finding));
-      await nextTurn();
-    }
+    for await (const finding of takingTurns(findings)) digest.update(JSON.stringify(finding));
     const content = digest.digest('hex');
     if (memory.written === content + stampOf(path)) return;
 
@@ -142,13 +137,7 @@ export class Keeper {
     ]);
     const sections = findings.map((finding) => sectionOf(finding, (text) => gateway.mask(text)));
     let page = '';
-    let since = performance.now();
-    for (const piece of referencePage('MCP servers and tools', sections)) {
-      page += piece;
-      if (performance.now() - since < SLICE) continue;
-      await nextTurn();
-      since = performance.now();
-    }
+    for await (const piece of takingTurns(referencePage('MCP servers and tools', sections))) page += piece;
     const wrote = await writePage(path, findings.length > 0 ? page : `${page}\nNo servers are configured.\n`);
     memory.written = content + stampOf(path);
     if (!wrote) return;

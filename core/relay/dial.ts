@@ -15,8 +15,6 @@ const MAX_LAUNCHES = 3;
 /** All that the hub itself needs. The rest comes from each client, so nothing depends on who started it. */
 const HUB_VARIABLES =
   /^(HOME|USERPROFILE|USER|PATH|PATHEXT|SHELL|LANG|TMPDIR|TEMP|TMP|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|APPDATA|LOCALAPPDATA|LD_LIBRARY_PATH)$/i;
-/** The hub holds little, so a small young generation costs no time and saves much memory. */
-const HUB_FLAGS = ['--max-semi-space-size=4'];
 
 /** Connects to a running hub; resolves to nothing when there is none. */
 export async function attach(hello: Hello): Promise<Socket | undefined> {
@@ -60,7 +58,8 @@ function claimStart(file: string): boolean {
 async function launch(home: Home, env: Env, ended: (failure?: Error) => void): Promise<void> {
   const { spawn } = await import('node:child_process');
   const inherited = Object.entries(env).filter(([name]) => HUB_VARIABLES.test(name));
-  spawn(process.execPath, [...HUB_FLAGS, distFile('cli.js'), '--hub'], {
+  // Any V8 flag here would make Node discard the code cache of its own modules.
+  spawn(process.execPath, [distFile('cli.js'), '--hub'], {
     cwd: statSync(home.user, { throwIfNoEntry: false }) ? home.user : home.dir,
     env: {
       ...Object.fromEntries(inherited),

@@ -8,6 +8,7 @@ import { STOPPING } from './handshake';
 /** The hub writes every reply with its keys in this order, so a large one need not be parsed. */
 const REPLY = /^\{"jsonrpc":"2\.0","id":(-?[\d.]+|"(?:[^"\\]|\\.)*"),"(?:result|error)"/;
 const REPLAYED = '"meta-mcp-replay"';
+const STOP_LINE = Buffer.from(`${JSON.stringify({ jsonrpc: '2.0', method: STOPPING })}\n`);
 /** A hub that dies sooner than this after its start is replaced after that time, or on the next request. */
 const STABLE_AFTER = 1000;
 const LAST_ANSWERS = 3000;
@@ -37,12 +38,8 @@ export class Relay {
     private readonly dial: (resumed: boolean) => Promise<Duplex>,
   ) {
     this.done = new Promise((resolve) => (this.finish = resolve));
-    const split = lineSplitter(
-      MAX_MESSAGE_BYTES,
-      (line) => this.fromClient(line),
-      (head, tail) => this.toClient(tooLongReply(head, tail).reply),
-    );
-    input.on('data', (chunk: Buffer) => together(this.hub, () => split(chunk)));
+    const split = linesOf(MAX_MESSAGE_BYTES, (head, tail) => this.toClient(tooLongReply(head, tail).reply));
+    input.on('data', (chunk: Buffer) => this.fromClient(split(chunk)));
     input.on('end', () => this.leave(LAST_ANSWERS)).on('error', () => this.leave(0));
     output.on('error', () => this.leave(0)).on('drain', () => this.hub?.resume());
     void this.connect();
@@ -56,23 +53,29 @@ export class Relay {
     else this.finish();
   }
 
-  private fromClient(line: Buffer): void {
+  /** In both directions, lines are read only once they are on their way. */
+  private fromClient(lines: Buffer[]): void {
+    if (!this.hub) this.queue = this.queue.concat(lines);
+    else if (!pass(lines, this.hub)) this.input.pause();
+    for (const line of lines) this.note(line);
+    if (!this.hub && this.open.size > 0) void this.connect();
+  }
+
+  private answered(line: Buffer): void {
+    const id = idOf(line);
+    if (id === undefined) return;
+    this.standing.delete(id);
+    if (this.open.delete(id) && this.leaving && this.open.size === 0) this.leave(0);
+  }
+
+  private note(line: Buffer): void {
     let message: Message | undefined;
     try {
       message = JSON.parse(line.toString());
     } catch {
       // The hub answers it with a parse error.
     }
-    if (message?.method !== undefined) this.note(message);
-    if (!this.hub) {
-      this.queue.push(line);
-      if (this.open.size > 0) void this.connect();
-    } else if (!this.hub.write(line)) {
-      this.input.pause();
-    }
-  }
-
-  private note(message: Message): void {
+    if (message?.method === undefined) return;
     const { id, method, params } = message;
     const key = JSON.stringify(id ?? params?.requestId);
     if (method === 'subscriptions/listen') this.standing.set(key, message);
@@ -106,7 +109,7 @@ export class Relay {
     try {
       const hub = await this.dial(this.everConnected);
       this.everConnected = true;
-      this.adopt(hub);
+      this.adopt(hub, replay.length > 0);
       for (const message of replay) {
         const keepsId = message.id === undefined || message.method === 'subscriptions/listen';
         hub.write(`${JSON.stringify(keepsId ? message : { ...message, id: JSON.parse(REPLAYED) })}\n`);
@@ -122,22 +125,21 @@ export class Relay {
     }
   }
 
-  private adopt(hub: Duplex): void {
+  private adopt(hub: Duplex, replayed: boolean): void {
     const since = Date.now();
     let stopped = false;
-    const fromHub = (line: Buffer): void => {
-      const head = line.toString('utf8', 0, 300);
-      const id = REPLY.exec(head)?.[1];
-      if (id === REPLAYED) return;
-      if (id === undefined && head.startsWith(`{"jsonrpc":"2.0","method":"${STOPPING}"`))
-        return void (stopped = true);
-      if (!this.output.write(line)) hub.pause();
-      if (id === undefined) return;
-      this.standing.delete(id);
-      if (this.open.delete(id) && this.leaving && this.open.size === 0) this.leave(0);
+    const forClient = (line: Buffer): boolean => {
+      if (replayed && idOf(line) === REPLAYED) return false;
+      const stops = line.length === STOP_LINE.length && line.equals(STOP_LINE);
+      stopped ||= stops;
+      return !stops;
     };
-    const split = lineSplitter(Infinity, fromHub, () => {});
-    hub.on('data', (chunk: Buffer) => together(this.output, () => split(chunk)));
+    const split = linesOf(Infinity, () => {});
+    hub.on('data', (chunk: Buffer) => {
+      const lines = split(chunk).filter(forClient);
+      if (!pass(lines, this.output)) hub.pause();
+      for (const line of lines) this.answered(line);
+    });
     hub.on('drain', () => this.input.resume()).on('error', () => {});
     hub.on('close', () => {
       this.hub = undefined;
@@ -158,9 +160,21 @@ export class Relay {
   }
 }
 
-/** Lets the writes that `work` makes share one system call. */
-function together(stream: Writable | undefined, work: () => void): void {
-  stream?.cork();
-  work();
-  stream?.uncork();
+function idOf(line: Buffer): string | undefined {
+  return REPLY.exec(line.toString('utf8', 0, 300))?.[1];
+}
+
+/** Returns a function from a chunk to the lines that it completes. */
+function linesOf(limit: number, tooLong: (head: string, tail: string) => void): (chunk: Buffer) => Buffer[] {
+  const lines: Buffer[] = [];
+  const split = lineSplitter(limit, (line) => lines.push(line), tooLong);
+  return (chunk) => {
+    split(chunk);
+    return lines.splice(0);
+  };
+}
+
+/** Writes lines in one system call. Returns whether the stream has room for more. */
+function pass(lines: Buffer[], stream: Writable): boolean {
+  return lines.length === 0 || stream.write(lines.length === 1 ? lines[0] : Buffer.concat(lines));
 }

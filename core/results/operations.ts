@@ -4,6 +4,7 @@ import { errorResult, textResult, type ToolResult } from '../protocol/mcp';
 import { distFile } from '../system/build';
 import type { JsonObject } from '../system/json';
 import { codeOf, Problem } from '../system/problem';
+import { asAbortSignal } from '../system/signal';
 import { WorkerPool } from '../system/worker-pool';
 import type { Answer, Query } from './query';
 import { keptResult } from './store';
@@ -82,8 +83,8 @@ export async function perform(
   // The margin is for the error of the estimate.
   const room = hooks.script ? Infinity : Math.max(session.settings.maxResultTokens * 0.8 - NOTE_TOKENS, 20);
   if (tool === 'read') return read(text, args, room);
-  if (tool === 'select')
-    return ask({ kind: tool, text, query: textArgument(args, 'path'), room }, hooks.signal);
+  const signal = asAbortSignal(hooks.signal);
+  if (tool === 'select') return ask({ kind: tool, text, query: textArgument(args, 'path'), room }, signal);
   const grepRoom = hooks.script ? room : Math.min(room, DEFAULT_TOKENS);
-  return ask({ kind: 'grep', text, query: textArgument(args, 'pattern'), room: grepRoom }, hooks.signal);
+  return ask({ kind: 'grep', text, query: textArgument(args, 'pattern'), room: grepRoom }, signal);
 }

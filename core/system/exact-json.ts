@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import type { JsonObject } from './json';
 
 const MARK = `int:${randomUUID()}:`;
 const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
-const LONG_DIGITS = /\d{16}/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
 let writing: { marked: boolean } | undefined;
@@ -18,10 +18,22 @@ export class BigInteger {
   }
 }
 
+function holdsLargeNumber(root: unknown): boolean {
+  const pending = [root];
+  while (pending.length > 0) {
+    const value = pending.pop();
+    if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) return true;
+    if (typeof value !== 'object' || value === null) continue;
+    if (Array.isArray(value)) for (const item of value) pending.push(item);
+    else for (const key in value) pending.push((value as JsonObject)[key]);
+  }
+  return false;
+}
+
 /** `JSON.parse`, except that integers beyond 2^53 become `BigInteger`. */
 export function parseExact(text: string): unknown {
   const plain: unknown = JSON.parse(text);
-  if (!LONG_DIGITS.test(text)) return plain;
+  if (!holdsLargeNumber(plain)) return plain;
   const marked = text.replace(STRING_OR_NUMBER, (token) =>
     /^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${MARK}${token}"` : token,
   );

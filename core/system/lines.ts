@@ -14,7 +14,7 @@ export function lineSplitter(
   return (chunk) => {
     for (let start = 0; start < chunk.length;) {
       const end = chunk.indexOf(NEWLINE, start) + 1;
-      const part = chunk.subarray(start, end || chunk.length);
+      const part = end === chunk.length && start === 0 ? chunk : chunk.subarray(start, end || chunk.length);
       start += part.length;
       length += part.length;
       parts.push(part);

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { buildSync } from 'esbuild';
 import { vsix } from '../editor/code-server.mjs';
 import { startEditor } from '../editor/window.mjs';
 import { referenceServer, root, Sandbox } from '../support/sandbox.mjs';
@@ -18,10 +18,21 @@ async function activationMs(editor) {
   return Number(ms);
 }
 
+/** Runs the extension's own loader alone, twice over: the first run makes the code cache. */
 function controlLoadMs(editor, box) {
-  const url = JSON.stringify(pathToFileURL(join(root, 'dist/control.mjs')));
-  const script = `const start = performance.now(); import(${url}).then(() => console.log(performance.now() - start))`;
-  return Number(execFileSync(editor.server.node, ['-e', script], { env: box.env }));
+  const contents = `import { loadCachedCore } from './core/loader/load-core';
+    const start = performance.now();
+    const { parts, saveCache } = loadCachedCore('editor');
+    parts.editor().then(() => saveCache(console.log(performance.now() - start)));`;
+  const [{ text }] = buildSync({
+    stdin: { contents, resolveDir: root },
+    define: { DIST_DIR: JSON.stringify(join(root, 'dist')), VERSION: '""' },
+    platform: 'node',
+    bundle: true,
+    write: false,
+  }).outputFiles;
+  const run = () => Number(execFileSync(editor.server.node, ['-e', text], { env: box.env }));
+  return run() && run();
 }
 
 function row(name, samples) {

@@ -5,6 +5,7 @@ import { RpcError } from '../../protocol/rpc-error';
 import type { ClientLink } from '../../protocol/service';
 import { isObject, type JsonObject } from '../../system/json';
 import { codeOf, messageOf, Problem } from '../../system/problem';
+import type { Signal } from '../../system/signal';
 import { atMost } from '../../system/wait';
 import { maskListing } from '../../tools/index/mask-listing';
 import type { Arrival, ClientSession } from '../client-session';
@@ -147,7 +148,7 @@ export class Conversation {
     for (const step of this.cleanUp) step();
   }
 
-  private async learnRoots(ask: Ask, signal: AbortSignal): Promise<void> {
+  private async learnRoots(ask: Ask, signal: Signal): Promise<void> {
     const reply = await ask('roots/list', {}, signal).catch(() => signal.throwIfAborted());
     const roots = Array.isArray(reply?.roots) ? reply.roots.filter(isObject) : [];
     const uris = (list: JsonObject[]): string => list.map(({ uri }) => String(uri)).join('\n');

@@ -1,11 +1,11 @@
 import type { OpenApiLaunch } from '../../config/launch';
 import type { Tool } from '../../protocol/mcp';
+import { takingTurns } from '../../system/taking-turns';
 import { clip } from '../../tools/render/text';
 import type { Direction } from '../../tools/schema-diff';
 import type { Api } from '../document/api';
 import { kindOf } from '../document/media-types';
 import type { Media, Operation, Schema } from '../document/model';
-import { takingTurns } from '../turns';
 import { type Arguments, argumentsOf } from './arguments';
 import { FILE } from './body';
 import { ToolSchemas } from './tool-schemas';

@@ -1,9 +1,9 @@
 import { canonicalJson } from '../../system/json';
+import { takingTurns } from '../../system/taking-turns';
 import { clip, oneLine } from '../../tools/render/text';
 import type { Direction } from '../../tools/schema-diff';
 import type { Api } from '../document/api';
 import type { Heading, Media, Operation, Parameter, Requirement, Schema } from '../document/model';
-import { takingTurns } from '../turns';
 import { pageOf, type Paging } from './page';
 import { SchemaChanges } from './schema-changes';
 import type { Service } from './services';
