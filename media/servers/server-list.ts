@@ -15,6 +15,8 @@ import type { Page } from './servers-tab';
 import { needsAttention, noteOf, serverAvatar, sizeOf, stateLabel } from './state';
 
 const HITS = 30;
+/** Enough rows to fill the first frame. The others follow in the next. */
+const FIRST_ROWS = 20;
 
 /** The search box, and under it the servers, or what matches. */
 @customElement('mm-server-list')
@@ -24,12 +26,17 @@ export class ServerList extends View {
   @property({ attribute: false }) open!: (page: Page) => void;
   @state() private text = '';
   @state() private troubledOnly = false;
+  @state() private rows = FIRST_ROWS;
   private readonly found = new Query(
     this,
     'tools.search',
     () => (this.text.trim() ? { query: this.text.trim(), limit: HITS } : undefined),
     { topics: ['config'] },
   );
+
+  override firstUpdated(): void {
+    requestAnimationFrame(() => setTimeout(() => (this.rows = Infinity)));
+  }
 
   private serverRow(server: ServerView): TemplateResult {
     const { name, changedTools } = server;
@@ -67,7 +74,7 @@ export class ServerList extends View {
         ${guard([server, this.selected], () => this.serverRow(server))}
       </li>`;
     const rows = html`<ul class="rows" aria-label="Servers">
-      ${repeat(this.servers, ({ name }) => name, item)}
+      ${repeat(this.servers.slice(0, this.rows), ({ name }) => name, item)}
     </ul>`;
     const troubled = this.servers.filter(needsAttention).length;
     const label = this.troubledOnly ? 'Show all' : `${troubled} need${troubled === 1 ? 's' : ''} attention`;

@@ -66,6 +66,8 @@ async function measure(browser, url, record) {
   const cdp = await page.context().newCDPSession(page);
   await cdp.send('Performance.enable', { timeDomain: 'threadTicks' });
   await page.addInitScript(instrument);
+  // The browser's own work of opening a window is not the panel's.
+  await page.waitForTimeout(1000);
   await page.goto(url);
   record('Navigation to the server list drawn', await page.evaluate(() => window.appeared));
   const { metrics } = await cdp.send('Performance.getMetrics');
