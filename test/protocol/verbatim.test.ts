@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readLargeResult, writeLargeResult } from '../../core/protocol/verbatim';
+import { parseExact } from '../../core/system/exact-json';
 
 const text = 'é'.repeat(40_000);
 const read = (line) => readLargeResult(Buffer.from(`${line}\n`));
@@ -14,7 +15,7 @@ test('a large result goes on as it came, in any envelope and with any added fiel
       const result = JSON.stringify({ content: [{ type: 'text', text }], ...more });
       const values = { jsonrpc: '"2.0"', id: '7', result };
       const message = read(`{${keys.map((key) => `"${key}":${gap}${values[key]}${gap}`).join()}}${gap}`);
-      expect(message).toEqual({ jsonrpc: '2.0', id: 7, result: JSON.parse(result) });
+      expect(message).toEqual({ jsonrpc: '2.0', id: 7, result: parseExact(result) });
       const added = adds ? { resultType: 'complete' } : {};
       expect(JSON.parse(write({ id: 'mine', result: { ...message.result, ...added } }))).toEqual({
         jsonrpc: '2.0',
