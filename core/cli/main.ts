@@ -1,4 +1,4 @@
-import { messageOf } from '../system/problem';
+import { codeOf, messageOf } from '../system/problem';
 
 // AI tools launch `serve` at every start, so it is answered from this small file; all else loads the gateway.
 async function main(args: string[]): Promise<void> {
@@ -15,5 +15,5 @@ async function main(args: string[]): Promise<void> {
 
 main(process.argv.slice(2)).catch((error: unknown) => {
   process.stderr.write(`meta-mcp: ${messageOf(error)}\n`);
-  process.exitCode = 1;
+  process.exitCode = codeOf(error)?.startsWith('ERR_PARSE_ARGS') ? 2 : 1;
 });

@@ -4,7 +4,7 @@ import { textOf, type Tool, type ToolResult } from '../protocol/mcp';
 import { INVALID_PARAMS, RpcError } from '../protocol/rpc-error';
 import { stringifyExact } from '../system/exact-json';
 import { codeOf, messageOf, Problem } from '../system/problem';
-import { unlessAborted } from '../system/wait';
+import { atMost, unlessAborted } from '../system/wait';
 import { signatureOf } from '../tools/render/signature';
 import { admit, type Call, serverFor } from './admission';
 import type { ClientSession } from './client-session';
@@ -18,6 +18,7 @@ import { fingerprintOf } from './trust/fingerprints';
 
 const MAX_PAYLOAD = 4000;
 const MAX_LINKS = 10_000;
+const RELIST_PATIENCE = 3000;
 const LOOKS_INVALID = /-32602|validation error|invalid (argument|param|input)/i;
 
 /** The one call path: every tool call, whoever makes it, is checked, approved, timed and logged here. */
@@ -91,6 +92,9 @@ async function run(
   if (indexed && !running && (toolIn(indexed, call.tool) || !server.mayHaveMore))
     admit(session, server, call);
   const outcome = await gateway.pool.use(claim, hooks, async (instance) => {
+    // The call before may have just added the tool, and some servers cannot announce that.
+    if (running && instance.listing && !toolIn(instance.listing, call.tool))
+      await atMost(RELIST_PATIENCE, gateway.indexer.changed(instance, ['tools']));
     const { tool, doubts } = admit(session, server, call);
     return unapproved(tool)
       ? { tool }

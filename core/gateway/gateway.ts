@@ -30,6 +30,7 @@ import { Fingerprints } from './trust/fingerprints';
 /** `lists` means that the config or some server's lists have changed, and with them what is derived from them. */
 export type GatewayEvent = Topic | 'lists';
 
+const STOCK_PASSWORD = /^(postgres(ql)?|password|secret|example|default)$/i;
 const EVENT_DELAY: Partial<Record<GatewayEvent, number>> = { activity: 250, logs: 250 };
 
 /** The gateway without any socket: it owns the parts and connects them. */
@@ -95,8 +96,9 @@ export class Gateway {
     return this.masker.mask(text);
   }
 
+  /** Masking a password that is also an everyday word would hide nothing, and garble names and addresses. */
   hide(secret: string): void {
-    this.masker.add(secret);
+    if (!STOCK_PASSWORD.test(secret) && !this.config.current.servers.has(secret)) this.masker.add(secret);
   }
 
   on(listener: (event: GatewayEvent) => void): () => void {

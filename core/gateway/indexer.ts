@@ -6,7 +6,7 @@ import type { JsonObject } from '../system/json';
 import { codeOf, messageOf, Problem } from '../system/problem';
 import { takingTurns } from '../system/taking-turns';
 import { Turns } from '../system/turns';
-import { atMost, unlessAborted } from '../system/wait';
+import { atMost, unlessAborted, withTimeout } from '../system/wait';
 import { profileOf } from '../tools/index/index-store';
 import { maskListing } from '../tools/index/mask-listing';
 import { asTool, type ListName, readList } from '../tools/index/read-lists';
@@ -23,7 +23,7 @@ const EXTRAS: ListName[] = ['prompts', 'resources', 'resourceTemplates'];
 export class Indexer {
   private readonly jobs = new Map<string, Promise<void>>();
   private readonly turns = new Turns();
-  private readonly stale = new WeakMap<Instance, Set<ListName>>();
+  private readonly stale = new WeakMap<Instance, { lists: Set<ListName>; read: Promise<void> }>();
 
   constructor(private readonly gateway: Gateway) {}
 
@@ -39,18 +39,12 @@ export class Indexer {
   }
 
   /** Reads lists again, once more for any number of notices that arrive meanwhile. */
-  async changed(instance: Instance, lists: ListName[]): Promise<void> {
-    const pending = this.stale.get(instance);
-    if (pending) return lists.forEach((list) => pending.add(list));
-    const stale = new Set(lists);
-    this.stale.set(instance, stale);
-    await instance.ready.catch(() => {});
-    while (stale.size > 0 && instance.state === 'running') {
-      const now = [...stale];
-      stale.clear();
-      await this.read(instance, now, AbortSignal.timeout(LIST_TIMEOUT)).catch(() => {});
-    }
-    this.stale.delete(instance);
+  changed(instance: Instance, names: ListName[]): Promise<void> {
+    const lists = this.stale.get(instance)?.lists ?? new Set();
+    for (const name of names) lists.add(name);
+    const read = this.stale.get(instance)?.read ?? this.readStale(instance, lists);
+    this.stale.set(instance, { lists, read });
+    return read;
   }
 
   /** Starts a server just to list it, unless it is indexed. `inTurn` queues behind the others. */
@@ -83,11 +77,21 @@ export class Indexer {
     const instance = new Instance(forIndexing(claim), host, () => {});
     try {
       const backend = await unlessAborted(instance.ready, signal);
-      const tools = await readList(backend, 'tools', AbortSignal.any([signal, AbortSignal.timeout(timeout)]));
+      const tools = await withTimeout(timeout, signal, (limit) => readList(backend, 'tools', limit));
       return { about: backend.about, tools: tools.map(asTool) };
     } finally {
       await instance.stop();
     }
+  }
+
+  private async readStale(instance: Instance, lists: Set<ListName>): Promise<void> {
+    await instance.ready.catch(() => {});
+    while (lists.size > 0 && instance.state === 'running') {
+      const now = [...lists];
+      lists.clear();
+      await this.read(instance, now, AbortSignal.timeout(LIST_TIMEOUT)).catch(() => {});
+    }
+    this.stale.delete(instance);
   }
 
   private stored({ launch, capabilities }: Claim): Listing | undefined {
@@ -127,7 +131,7 @@ export class Indexer {
   /** Some servers add tools just after the handshake. A list that changed while it was read is read again. */
   private async readTools(instance: Instance, backend: Backend, signal: AbortSignal): Promise<JsonObject[]> {
     const tools = await readList(backend, 'tools', signal);
-    return this.stale.get(instance)?.delete('tools') ? readList(backend, 'tools', signal) : tools;
+    return this.stale.get(instance)?.lists.delete('tools') ? readList(backend, 'tools', signal) : tools;
   }
 
   private masked<T>(value: T): T {

@@ -18,20 +18,25 @@ const EXIT_DEADLINE = 15_000;
 export async function runHub(warmedUp: () => void): Promise<void> {
   const home = homeOf(process.env);
   const address = addressOf(home);
-  const server = await listen(address, (socket) => void admit(socket));
+  let idle: NodeJS.Timeout | undefined;
+  let closing: Promise<void> | undefined;
+  // Clients can connect before `listen` has released its lock, and so before the hub below exists.
+  const listening: ReturnType<typeof listen> = listen(address, (socket) => void admit(socket));
+  const server = await listening;
   if (!server) return;
   const socketFile = (): number | undefined =>
     process.platform === 'win32' ? 0 : statSync(address.path, { throwIfNoEntry: false })?.ino;
   const ownFile = socketFile();
   const hub = new Hub(home, { passive: false, attendanceChanged, stop });
-  let idle: NodeJS.Timeout | undefined;
-  let closing: Promise<void> | undefined;
 
   async function admit(socket: Socket): Promise<void> {
     socket.on('error', () => {});
+    // Leaving in the middle of a handshake would fail the client's first request.
+    idle?.refresh();
     const deadline = setTimeout(() => socket.destroy(), HANDSHAKE_DEADLINE);
     try {
       const hello = await welcome(socket, secretOf(home)).finally(() => clearTimeout(deadline));
+      await listening;
       if (closing) socket.destroy();
       else await hub.accept(socket, hello);
     } catch {

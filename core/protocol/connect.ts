@@ -1,7 +1,7 @@
 import type { Backend, BackendHost, RequestHooks } from '../backends/backend';
 import type { JsonObject } from '../system/json';
 import { codeOf, Problem } from '../system/problem';
-import { unlessAborted } from '../system/wait';
+import { unlessAborted, withTimeout } from '../system/wait';
 import type { Channel } from './channel';
 import type { About } from './mcp';
 import { NewServer } from './new-server';
@@ -80,15 +80,7 @@ export async function connectMcp(channel: Channel, host: BackendHost, options: O
     return { about, request: (method, params, hooks) => server.request(method, params, hooks), close };
   }
 
-  async function probe(): Promise<Backend> {
-    // A timer of our own, because Node 20 may collect an `AbortSignal.timeout` that only `any` refers to.
-    const patience = new AbortController();
-    const timer = setTimeout(
-      () => patience.abort(new Problem('no-answer', 'The probe timed out.')),
-      PROBE_TIMEOUT,
-    );
-    return discover(AbortSignal.any([host.signal, patience.signal])).finally(() => clearTimeout(timer));
-  }
+  const probe = (): Promise<Backend> => withTimeout(PROBE_TIMEOUT, host.signal, discover);
 
   function oldThenNew(): Promise<Backend> {
     return initialize().catch((refusal: unknown) => {

@@ -7,8 +7,9 @@ import { MAX_MESSAGE_BYTES, tooLongReply } from './message-limit';
 import { INVALID_REQUEST, PARSE_ERROR } from './rpc-error';
 import { readLargeResult, writeLargeResult } from './verbatim';
 
-/** With this much unread, the other party's requests wait and it gets no notifications. */
+/** With this much unread, the other party's requests wait and it misses the notifications that can come in floods. */
 const CONGESTED_BYTES = 4 * 2 ** 20;
+const DISPENSABLE = /^notifications\/(progress|message|resources\/updated)$/;
 const MAX_UNREAD_BYTES = 2 * MAX_MESSAGE_BYTES;
 
 interface Options {
@@ -47,7 +48,7 @@ export class LineChannel implements Channel {
 
   send(message: Message): void {
     const congested = this.output.writableLength > CONGESTED_BYTES;
-    if (this.ended || (congested && message.id === undefined && !this.options.noise)) return;
+    if (this.ended || (congested && !this.options.noise && DISPENSABLE.test(message.method ?? ''))) return;
     const large = writeLargeResult(message);
     if (large) {
       const [head, bytes, tail] = large;

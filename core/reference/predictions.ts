@@ -9,6 +9,7 @@ import { hashOf } from '../system/hash';
 import { isObject } from '../system/json';
 import { Problem } from '../system/problem';
 import { readStored } from '../system/stored-json';
+import { withTimeout } from '../system/wait';
 
 const MAX_TOOLS = 100;
 const TIMEOUT = 60_000;
@@ -67,11 +68,8 @@ export async function predict(session: Session, question: string, signal: AbortS
     { role: 'user', content: question },
   ];
   const body = { model: ai.model, messages, response_format: { type: 'json_object' } };
-  const reply = await endpointOf(ai, session, session.home).post(
-    'chat/completions',
-    body,
-    AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT)]),
-  );
+  const endpoint = endpointOf(ai, session, session.home);
+  const reply = await withTimeout(TIMEOUT, signal, (limit) => endpoint.post('chat/completions', body, limit));
   const [choice] = Array.isArray(reply.choices) ? reply.choices.filter(isObject) : [];
   const content = isObject(choice?.message) ? choice.message.content : undefined;
   let tools: Tool[];

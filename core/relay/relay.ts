@@ -5,8 +5,8 @@ import { lineSplitter } from '../system/lines';
 import { messageOf } from '../system/problem';
 import { STOPPING } from './handshake';
 
-/** The hub writes every reply with its keys in this order, so a large one need not be parsed. */
-const REPLY = /^\{"jsonrpc":"2\.0","id":(-?[\d.]+|"(?:[^"\\]|\\.)*"),"(?:result|error)"/;
+/** The hub writes every reply and request with its keys in this order, so a large one need not be parsed. */
+const HEAD = /^\{"jsonrpc":"2\.0","id":(-?[\d.]+|"(?:[^"\\]|\\.)*"),"(result|error|method)"/;
 const REPLAYED = '"meta-mcp-replay"';
 const STOP_LINE = Buffer.from(`${JSON.stringify({ jsonrpc: '2.0', method: STOPPING })}\n`);
 /** A hub that dies sooner than this after its start is replaced after that time, or on the next request. */
@@ -29,6 +29,8 @@ export class Relay {
   private queue: Buffer[] = [];
   /** The ids, as JSON, of the requests that await an answer. */
   private readonly open = new Set<string>();
+  /** Likewise for the hub's questions to the client. */
+  private readonly asked = new Set<string>();
   /** What a new hub is told again: the handshake, subscriptions and the log level, by a key for each. */
   private readonly standing = new Map<string, Message>();
 
@@ -57,25 +59,27 @@ export class Relay {
   private fromClient(lines: Buffer[]): void {
     if (!this.hub) this.queue = this.queue.concat(lines);
     else if (!pass(lines, this.hub)) this.input.pause();
-    for (const line of lines) this.note(line);
+    for (const line of lines) this.noteFromClient(line);
     if (!this.hub && this.open.size > 0) void this.connect();
   }
 
-  private answered(line: Buffer): void {
-    const id = idOf(line);
+  private noteFromHub(line: Buffer): void {
+    const head = headOf(line);
+    const id = head?.[1];
     if (id === undefined) return;
+    if (head?.[2] === 'method') return void this.asked.add(id);
     this.standing.delete(id);
     if (this.open.delete(id) && this.leaving && this.open.size === 0) this.leave(0);
   }
 
-  private note(line: Buffer): void {
+  private noteFromClient(line: Buffer): void {
     let message: Message | undefined;
     try {
       message = JSON.parse(line.toString());
     } catch {
       // The hub answers it with a parse error.
     }
-    if (message?.method === undefined) return;
+    if (message?.method === undefined) return void this.asked.delete(JSON.stringify(message?.id));
     const { id, method, params } = message;
     const key = JSON.stringify(id ?? params?.requestId);
     if (method === 'subscriptions/listen') this.standing.set(key, message);
@@ -129,7 +133,7 @@ export class Relay {
     const since = Date.now();
     let stopped = false;
     const forClient = (line: Buffer): boolean => {
-      if (replayed && idOf(line) === REPLAYED) return false;
+      if (replayed && headOf(line)?.[1] === REPLAYED) return false;
       const stops = line.length === STOP_LINE.length && line.equals(STOP_LINE);
       stopped ||= stops;
       return !stops;
@@ -138,7 +142,7 @@ export class Relay {
     hub.on('data', (chunk: Buffer) => {
       const lines = split(chunk).filter(forClient);
       if (!pass(lines, this.output)) hub.pause();
-      for (const line of lines) this.answered(line);
+      for (const line of lines) this.noteFromHub(line);
     });
     hub.on('drain', () => this.input.resume()).on('error', () => {});
     hub.on('close', () => {
@@ -154,14 +158,21 @@ export class Relay {
   }
 
   private failOpen(message: string): void {
+    for (const id of this.asked)
+      this.toClient({
+        jsonrpc: '2.0',
+        method: 'notifications/cancelled',
+        params: { requestId: JSON.parse(id) },
+      });
+    this.asked.clear();
     for (const id of this.open)
       this.toClient({ jsonrpc: '2.0', id: JSON.parse(id), error: { code: -32603, message } });
     this.open.clear();
   }
 }
 
-function idOf(line: Buffer): string | undefined {
-  return REPLY.exec(line.toString('utf8', 0, 300))?.[1];
+function headOf(line: Buffer): RegExpExecArray | null {
+  return HEAD.exec(line.toString('utf8', 0, 300));
 }
 
 /** Returns a function from a chunk to the lines that it completes. */

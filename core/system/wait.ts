@@ -1,3 +1,4 @@
+import { Problem } from './problem';
 import type { Signal } from './signal';
 
 /** Settles as `promise` does, or rejects with the signal's reason. The work itself goes on. */
@@ -20,6 +21,20 @@ export function atMost(ms: number, promise: Promise<unknown>): Promise<void> {
     const timer = setTimeout(done, ms);
     promise.then(done, done);
   });
+}
+
+/** Gives `work` a signal that also aborts after `ms`. Node 20 may collect an `AbortSignal.timeout` inside `any`. */
+export function withTimeout<T>(
+  ms: number,
+  signal: AbortSignal,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const patience = new AbortController();
+  const timer = setTimeout(
+    () => patience.abort(new Problem('no-answer', `No answer came within ${ms} ms.`)),
+    ms,
+  );
+  return work(AbortSignal.any([signal, patience.signal])).finally(() => clearTimeout(timer));
 }
 
 /** Returns a function whose calls within `ms` of the first lead to one run of `work`. */

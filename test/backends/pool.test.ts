@@ -121,6 +121,14 @@ describe('failures', () => {
     await expect.poll(async () => textOf(await client.use('server', 'count'))).toBe('1');
   });
 
+  it('shows the message above a long stack trace', async () => {
+    const box = sandbox();
+    const script =
+      'Error.stackTraceLimit = 40; (function deep(n) { if (n) deep(n - 1); throw Error("No " + "key") })(40)';
+    box.configure({ server: { command: process.execPath, args: [box.write('crash.cjs', script)] } });
+    expect((await box.cli(['call', 'server', 'any'])).stderr).toContain('Error: No key');
+  });
+
   it('kills a backend that never finishes its handshake, backs off, and delays no other', async () => {
     const box = sandbox();
     const mute = scripted(box, { mute: true }, { startupTimeout: 2500 });
@@ -161,6 +169,31 @@ describe('a config change', () => {
     expect(textOf(await slow)).toMatch(`waited in ${before[0].pid}`);
     await expect.poll(() => alive(before[0].pid)).toBe(false);
     expect((await whoami(client, 'kept')).pid).toBe(before[1].pid);
+  });
+
+  it('holds for a call that comes right after it', async () => {
+    const box = sandbox();
+    const [server, settings] = [scripted(box), { reference: { settleTime: 60_000 } }];
+    box.configure({ server }, settings);
+    const client = await box.connect();
+    await client.use('server', 'count');
+    box.configure({ server: { ...server, disabled: true } }, settings);
+    await expect.poll(async () => textOf(await client.use('server', 'count'))).toMatch(/is disabled/);
+  });
+
+  it('lets the old process give up its port before the new one starts', async () => {
+    const box = sandbox();
+    const server = scripted(box, { stubborn: true });
+    box.configure({ server });
+    const client = await box.connect();
+    const { pid } = await whoami(client);
+    const check = `try { process.kill(${pid}, 0); process.env.OVERLAP = 'yes' } catch {}`;
+    box.configure({
+      server: { ...server, args: ['--require', box.write('check.cjs', check), ...server.args] },
+    });
+    await client.text('list_servers');
+    const next = await whoami(client);
+    expect([next.pid === pid, next.env.OVERLAP]).toEqual([false, undefined]);
   });
 
   it('keeps the last good config while the file is half saved', async () => {

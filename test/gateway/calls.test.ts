@@ -208,3 +208,14 @@ it('shows a client only the servers and tools that are meant for it', async () =
     expect(textOf(await client.use(name, 'count'))).toMatch(/There is no server/);
   expect(off.events('start')).toEqual([]);
 });
+
+it("keeps names readable when a password is a stock word or a server's name", async () => {
+  const box = sandbox();
+  const tools = [
+    { name: 'query', inputSchema: { properties: { kind: { enum: ['postgres'] } }, required: ['kind'] } },
+  ];
+  const env = { DATABASE_URL: 'postgresql://postgres:postgres@localhost/app', ADMIN_PASSWORD: 'grafana' };
+  box.configure({ grafana: scripted(box, { tools }, { env }) });
+  const client = await rawServe(box).open();
+  expect(await say(client.use('grafana', 'query'))).toContain('grafana/query(kind: "postgres")');
+});

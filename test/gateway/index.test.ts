@@ -74,6 +74,16 @@ it('follows list_changed, and a new start', async () => {
   expect(await toolsOf(later)).toEqual(['notify', 'third']);
 });
 
+it('calls a tool that a running server has only just added', async () => {
+  const box = sandbox();
+  const offer = (...names) => box.write('tools.json', JSON.stringify({ tools: named(...names) }));
+  box.configure({ server: scripted(box, { toolsFile: offer('enable') }) });
+  const client = await box.connect();
+  await client.use('server', 'enable');
+  offer('enable', 'added');
+  expect(textOf(await client.use('server', 'added', { a: 1 }))).toBe('{"a":1}');
+});
+
 it('rebuilds a damaged index', async () => {
   const box = sandbox();
   box.configure({ server: scripted(box, { tools: named('one') }) });

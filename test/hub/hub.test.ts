@@ -5,6 +5,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { addressOf } from '../../core/relay/address';
+import { attach } from '../../core/relay/dial';
 import { homeOf } from '../../core/system/home';
 import { cliPath } from '../support/sandbox.mjs';
 import { alive, jsonOf, rawServe, scripted } from '../support/scripted.mjs';
@@ -76,6 +77,50 @@ it('starts over the socket of a killed hub', async () => {
   expect((await box.json(['start'])).pid).not.toBe(pid);
 });
 
+it.runIf(posix)('serves a client that arrives while the hub is still releasing its lock', async () => {
+  const box = sandbox({});
+  const { path } = addressOf(homeOf(box.env));
+  box.write(path, 'left by a killed hub');
+  const [listening, proceed] = ['listening', 'proceed'].map((name) => join(box.home, name));
+  const slowRelease = box.write(
+    'slow-release.cjs',
+    `const fs = require('fs'), { rmdir } = fs;
+     fs.rmdir = function wait(...args) {
+       fs.writeFileSync(${JSON.stringify(listening)}, '');
+       fs.existsSync(${JSON.stringify(proceed)}) ? rmdir(...args) : setTimeout(wait, 20, ...args);
+     };`,
+  );
+  const hub = spawn(process.execPath, ['--require', slowRelease, cliPath, '--hub'], { env: box.env });
+  await expect.poll(() => existsSync(listening)).toBe(true);
+  const socket = await attach({ role: 'mcp', env: box.env, cwd: box.project });
+  socket.resume().write('{"jsonrpc":"2.0","id":1,"method":"ping"}\n');
+  const reply = Promise.race(['data', 'close'].map((event) => once(socket, event)));
+  box.write(proceed, '');
+  expect(String(await reply)).toBe('{"jsonrpc":"2.0","id":1,"result":{}}\n');
+  expect(await hubPid(box)).toBe(hub.pid);
+  socket.destroy();
+});
+
+it("withdraws a killed hub's question, and takes no late answer to it for another", async () => {
+  const box = sandbox();
+  const server = scripted(box, {}, { ask: ['echo'] });
+  box.configure({ server });
+  const client = await rawServe(box).open({ elicitation: {} });
+  const received = (method) => client.stray.filter((message) => message.method === method);
+  const answer = ({ id }, action) => client.write(JSON.stringify({ jsonrpc: '2.0', id, result: { action } }));
+  const first = client.use('server', 'echo', { say: 'harmless' });
+  await expect.poll(() => received('elicitation/create')).toHaveLength(1);
+  process.kill(await hubPid(box), 'SIGKILL');
+  await first;
+  const second = client.use('server', 'echo', { say: 'harmful' });
+  await expect.poll(() => received('elicitation/create')).toHaveLength(2);
+  const [stale, fresh] = received('elicitation/create');
+  answer(stale, 'accept');
+  answer(fresh, 'decline');
+  expect(textOf((await second).result)).toMatch(/declined/);
+  expect(received('notifications/cancelled')).toMatchObject([{ params: { requestId: stale.id } }]);
+});
+
 it('after stop, waits for the next request to start another hub', async () => {
   const box = sandbox();
   const server = scripted(box);
@@ -108,6 +153,10 @@ it('runs in its own process where nothing can be written', async () => {
   const client = await rawServe(box, [], env).open();
   expect(await jsonOf((await client.use('server', 'count')).result)).toBe(1);
   expect((await box.cli(['call', 'server', 'count'], { env })).stdout).toBe('1\n');
+});
+
+it('exits with 2 on an option that serve does not have', async () => {
+  expect(await sandbox().cli(['serve', '--bogus'])).toMatchObject({ code: 2, stdout: '' });
 });
 
 it('keeps stdout for messages, whatever is wrong with the config or the input', async () => {

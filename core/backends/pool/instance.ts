@@ -3,7 +3,7 @@ import type { Listing } from '../../gateway/session';
 import type { Home } from '../../system/home';
 import type { JsonObject } from '../../system/json';
 import { codeOf, messageOf, Problem } from '../../system/problem';
-import { unlessAborted } from '../../system/wait';
+import { atMost, unlessAborted } from '../../system/wait';
 import type { Backend, BackendHost, RequestHooks } from '../backend';
 import { startBackend } from '../start';
 import { mayDownload } from '../stdio/downloads';
@@ -12,7 +12,10 @@ import { Questions } from './questions';
 
 const STARTUP_TIMEOUT = 60_000;
 const DOWNLOAD_TIMEOUT = 300_000;
+const PREDECESSOR_PATIENCE = 4000;
 const TAIL_LINES = 12;
+/** A stack trace would push its own message out of the tail. */
+const STACK_FRAME = /^\s+at \S/;
 const MAX_LINE = 2000;
 /** Servers apply their roots in the background, and give no sign when they are done. */
 const ROOTS_SETTLE = 60;
@@ -48,6 +51,8 @@ export class Instance {
     public claim: Claim,
     private readonly host: InstanceHost,
     private readonly crashed: (reason: Problem) => void,
+    /** Earlier backends of this server that are stopping, and may still hold a port or a lock. */
+    private readonly predecessors: Promise<void>[] = [],
   ) {
     this.questions = new Questions(claim);
     this.ready = this.start();
@@ -110,6 +115,8 @@ export class Instance {
       'start-timeout',
       `It did not answer within ${limit} ms. Raise "startupTimeout" if it needs longer.`,
     );
+    if (launch.kind === 'stdio' && this.predecessors.length > 0)
+      await atMost(PREDECESSOR_PATIENCE, Promise.all(this.predecessors));
     const timer = setTimeout(() => this.controller.abort(late), limit);
     try {
       this.backend = await startBackend(launch, this.backendHost());
@@ -140,7 +147,7 @@ export class Instance {
         if (text === '') return;
         // Masked before it is cut, or half a secret would get through.
         const line = this.host.mask(text).slice(0, MAX_LINE);
-        if (this.tail.push(line) > TAIL_LINES) this.tail.shift();
+        if (!STACK_FRAME.test(line) && this.tail.push(line) > TAIL_LINES) this.tail.shift();
         this.host.log(name, line);
       },
       notification: (method, params) => this.host.notification(this, method, params),

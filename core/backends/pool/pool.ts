@@ -34,7 +34,7 @@ export class Pool {
   readonly backOff = new BackOff();
   private readonly current = new Map<string, Slot>();
   private readonly slots = new Set<Slot>();
-  private readonly stopping = new Set<Promise<void>>();
+  private readonly stopping = new Set<Instance>();
   private closed = false;
 
   constructor(readonly host: PoolHost) {}
@@ -119,14 +119,20 @@ export class Pool {
   async close(): Promise<void> {
     this.closed = true;
     for (const slot of this.slots) this.stop(slot);
-    await Promise.all(this.stopping);
+    await Promise.all([...this.stopping].map((instance) => instance.stop()));
   }
 
   private start(claim: Claim): Slot {
     if (this.closed) throw new Problem('stopped', 'The gateway is stopping. Try again.');
     claim.tenant.left.throwIfAborted();
     const { key, name, launch } = claim;
-    const instance: Instance = new Instance(claim, this.host, (reason) => this.fail(instance, reason));
+    const predecessors = [...this.stopping].filter((old) => old.claim.name === name).map((old) => old.stop());
+    const instance: Instance = new Instance(
+      claim,
+      this.host,
+      (reason) => this.fail(instance, reason),
+      predecessors,
+    );
     const slot: Slot = { instance, holds: 0, wanted: false, retired: false, lastUsed: Date.now() };
     instance.ready.then(
       () => {
@@ -183,8 +189,8 @@ export class Pool {
     if (!this.slots.delete(slot)) return;
     this.release(slot);
     clearTimeout(slot.idle);
-    const stopped = slot.instance.stop().finally(() => this.stopping.delete(stopped));
-    this.stopping.add(stopped);
+    this.stopping.add(slot.instance);
+    void slot.instance.stop().finally(() => this.stopping.delete(slot.instance));
     this.host.changed();
   }
 }

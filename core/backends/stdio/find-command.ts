@@ -1,10 +1,12 @@
-import { execFile } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { lstatSync, statSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { posix, win32 } from 'node:path';
 import type { StdioLaunch } from '../../config/launch';
 import type { Env } from '../../system/home';
 import { Problem } from '../../system/problem';
+import { atMost } from '../../system/wait';
 import { programName } from './downloads';
 
 const INSTALL = new Map([
@@ -38,34 +40,46 @@ const keyOf = (env: Env, name: string): string =>
 
 const shellPaths = new Map<string, { at: number; path: Promise<string> }>();
 
+async function askShell(shell: string, env: Env, user: string): Promise<string> {
+  const child = spawn(shell, ['-ilc', 'echo; /usr/bin/env'], {
+    cwd: user,
+    env: { HOME: user, PATH: env.PATH, SHELL: shell },
+    timeout: 10_000,
+    killSignal: 'SIGKILL',
+    // An interactive shell would take over the terminal of an AI tool that runs the gateway standalone.
+    detached: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  let output = '';
+  child.stdout.setEncoding('utf8').on('data', (text: string) => (output += text));
+  const drained = new Promise((resolve) => child.once('close', resolve));
+  // An agent that the profile starts keeps the pipe open.
+  await once(child, 'exit').then(
+    () => atMost(200, drained),
+    () => {},
+  );
+  child.stdout.destroy();
+  return [...output.matchAll(/^PATH=(.*)$/gm)].at(-1)?.[1] ?? '';
+}
+
 /** The PATH of a login shell, where version managers add themselves. Asked again after a while, for new installs. */
 function loginPath(env: Env, user: string): Promise<string> {
-  const shell = env.SHELL ?? userInfo().shell ?? '/bin/sh';
+  const shell = env.SHELL || userInfo().shell || '/bin/sh';
   const known = shellPaths.get(shell);
   if (known && Date.now() - known.at < 30_000) return known.path;
-  const path = new Promise<string>((resolve) => {
-    const options = {
-      cwd: user,
-      env: { HOME: user, PATH: env.PATH, SHELL: shell },
-      timeout: 10_000,
-      killSignal: 'SIGKILL' as const,
-    };
-    const child = execFile(shell, ['-ilc', 'echo; /usr/bin/env'], options, (_error, stdout) =>
-      resolve([...stdout.matchAll(/^PATH=(.*)$/gm)].at(-1)?.[1] ?? ''),
-    );
-    child.stdin?.end();
-  });
+  const path = askShell(shell, env, user);
   shellPaths.set(shell, { at: Date.now(), path });
   return path;
 }
 
-const isFile = (path: string): boolean => {
+function isFile(path: string, platform: NodeJS.Platform): boolean {
   try {
-    return statSync(path).isFile();
+    // A program from the Microsoft Store, such as `python`, is a link that only starting it can follow.
+    return !(platform === 'win32' ? lstatSync : statSync)(path).isDirectory();
   } catch {
     return false;
   }
-};
+}
 
 /** The program's full path, and an environment whose PATH lets it find its own helpers, as `npx` needs `node`. */
 export async function findCommand(
@@ -89,7 +103,7 @@ export async function findCommand(
   const search = (folders: string[]): string | undefined =>
     (named ? [cwd] : folders)
       .flatMap((dir) => names.map((name) => paths.resolve(cwd, dir, name)))
-      .find(exists);
+      .find((path) => exists(path, platform));
   const split = (path = ''): string[] =>
     path
       .split(paths.delimiter)

@@ -14,6 +14,10 @@ const WINDOWS_QUERY =
   'Get-CimInstance Win32_Process | ForEach-Object ' +
   '{ "$($_.ProcessId) $($_.ParentProcessId) $(if ($_.CreationDate) { $_.CreationDate.ToFileTimeUtc() } else { 0 })" }';
 
+/** By a bare name, Windows would look in the current folder first, and the client's PATH may lack the system's. */
+export const windowsProgram = (name: string): string =>
+  `${process.env.SystemRoot ?? 'C:\\Windows'}\\System32\\${name}`;
+
 function readProc(pid: number, file: string): string {
   try {
     return readFileSync(`/proc/${pid}/${file}`, 'latin1');
@@ -48,7 +52,11 @@ export async function processTable(pids?: number[], platform = process.platform)
   const run = promisify(execFile);
   const options = { timeout: 20_000, maxBuffer: 2 ** 26, windowsHide: true };
   const { stdout } = await (platform === 'win32'
-    ? run('powershell.exe', ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_QUERY], options)
+    ? run(
+        windowsProgram('WindowsPowerShell\\v1.0\\powershell.exe'),
+        ['-NoProfile', '-NonInteractive', '-Command', WINDOWS_QUERY],
+        options,
+      )
     : run('/bin/ps', ['-axo', 'pid=,ppid=,pgid=,stat=,lstart='], {
         ...options,
         env: { LC_ALL: 'C', TZ: 'UTC' },

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { carries, type ProcessRow, processTable } from './process-table';
+import { carries, type ProcessRow, processTable, windowsProgram } from './process-table';
 
 /** What it takes to find a backend's processes again, even from another hub. */
 export interface Tree {
@@ -49,10 +49,10 @@ async function stillAlive(rows: ProcessRow[], patience: number): Promise<Process
   return rows;
 }
 
-function signal(rows: ProcessRow[], name: NodeJS.Signals): void {
+function signal(rows: { pid: number }[], name: NodeJS.Signals): void {
   if (process.platform === 'win32' && rows.length > 0) {
     const targets = rows.flatMap(({ pid }) => ['/PID', String(pid)]);
-    execFile('taskkill', ['/T', '/F', ...targets], { windowsHide: true }, () => {});
+    execFile(windowsProgram('taskkill.exe'), ['/T', '/F', ...targets], { windowsHide: true }, () => {});
     return;
   }
   for (const { pid } of rows) {
@@ -62,6 +62,11 @@ function signal(rows: ProcessRow[], name: NodeJS.Signals): void {
       // It has just ended.
     }
   }
+}
+
+/** For when processes cannot be listed: kills a living leader with its group or, on Windows, its descendants. */
+export function killLeader({ leader: { pid } }: Tree): void {
+  signal([{ pid: process.platform === 'win32' ? pid : -pid }], 'SIGKILL');
 }
 
 /** Ends a whole tree: `closeInput` if there is one, then terminate, then kill. */

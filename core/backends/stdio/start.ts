@@ -16,7 +16,7 @@ import { labelContainer } from './container';
 import { findCommand } from './find-command';
 import { endRecorded, recordTree } from './ledger';
 import { LINEAGE, lineageMark } from './lineage';
-import type { Tree } from './process-tree';
+import { killLeader, type Tree } from './process-tree';
 
 const MAX_LOG_LINE = 2 ** 20;
 
@@ -86,8 +86,11 @@ export async function spawnServer(
     close: () =>
       (ending ??= recorded
         .then(() => endRecorded(host.home, tree, engine, () => void lines.close()))
-        .catch(() => void child.kill('SIGKILL'))
-        .finally(() => child.stderr.destroy())),
+        .catch(() => {})
+        .then(() => {
+          if (child.exitCode === null && child.signalCode === null) killLeader(tree);
+          child.stderr.destroy();
+        })),
   };
 }
 

@@ -16,10 +16,13 @@ import { answerToolCall } from './tool-calls';
 /** Background work starts after the client's first requests, which it would otherwise slow down. */
 const INDEX_DELAY = 30;
 const INDEX_PATIENCE = 3000;
+/** In a burst of calls, the config file is looked at only this often. */
+const CONFIG_CHECK = 5;
 
 /** The gateway as an AI tool sees it: five tools, and the prompts and resources of all its servers. */
 export class GatewayService implements McpService {
   private readonly conversation: Conversation;
+  private configCheckedAt = 0;
 
   constructor(
     private readonly gateway: Gateway,
@@ -59,7 +62,11 @@ export class GatewayService implements McpService {
       conversation.rootsPending ??
       (method === 'tools/call' ? conversation.rootsOfNewClient(hooks) : undefined);
     if (roots) await roots;
-    if (method !== 'tools/call' || params.name !== 'call_tool') this.gateway.config.refresh();
+    // The watcher alone would let through a call that comes right after `disable`.
+    if (params.name !== 'call_tool' || performance.now() - this.configCheckedAt > CONFIG_CHECK) {
+      this.gateway.config.refresh();
+      this.configCheckedAt = performance.now();
+    }
     switch (method) {
       case 'tools/call':
         return answerToolCall(session, params, hooks);
