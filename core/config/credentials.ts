@@ -7,20 +7,26 @@ import { mapReferences } from './variables';
 type Replace = (value: string, label: string) => string;
 
 const SECRET_WORD =
-  /(token|secret|passw(or)?d|passphrase|apikey|accesskey|privatekey)$|^(key|pass|pwd|pw|pat|jwt|bearer|auth|authorization|credentials?|cookie|sig|signature)$/;
+  /(token|secret|passw(or)?d|passphrase|apikey|accesskey|privatekey)$|^(key|pass|pwd|pw|pat|jwt|bearer|auth|authorization|credentials?|creds|mnemonic|cookie|sig|signature)$|^(db|my|pg|sql)(pass|pwd)$/;
+const SECRET_LIST = /(api ?keys|tokens|secrets|passwords)$/;
 /** As the last word of a name, these say that the value is only about a secret. */
 const ABOUT_WORD =
-  /^(file|path|dir|url|uri|endpoint|host|port|id|name|user|username|email|type|mode|method|scheme|provider|header|prefix|env|var|sock|enabled|limit|ttl|timeout|expiry|region|domain|tenant|audience|issuer|version|scopes?)$/;
+  /^(file|path|dir|url|uri|endpoint|host|port|id|name|user|username|email|type|mode|method|scheme|provider|prefix|env|var|sock|enabled|limit|ttl|timeout|expiry|region|domain|tenant|audience|issuer|version|scopes?)$/;
 const NOT_SECRET_VALUE =
-  /^(true|false|yes|no|on|off|none|null|oauth2?|basic|bearer|token|\d{0,3})$|^(~|\.\.?|[a-z]:)[/\\]|^(\/[\w .@-]+)+\/[\w .@-]*\.\w+$/i;
+  /^(true|false|yes|no|on|off|none|null|oauth2?|basic|bearer|token|authorization|x(-[a-z]+)+|\d{0,3})$|^(~|\.\.?|[a-z]:)[/\\]|^(\/[\w .@-]+)+\/[\w .@-]*\.\w+$/i;
 const KNOWN_TOKEN =
   /(?<![\w-])(?:(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|sk-|[sr]k_(?:live|test)_|ntn_|lin_api_|hf_|npm_|sbp_|sntry[su]_|figd_|tvly-|pplx-|AIza|dop_v1_)(?=[\w-]{0,200}[\dA-Z])[\w-]{16,}|A[KS]IA[A-Z\d]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g;
 /** Fields in which references are not filled in. */
 const PROSE = /^(description|tags|(en|dis)abledTools|expose|ask|allow)$/;
 /** Stands around the number of a reference while text is searched, so that no pattern cuts one apart. */
 const HELD = '\uE000';
+/** A variable that a wrapper such as mcp-remote or a shell fills in. */
+const PASSED_ON = /^\$\$\{\w+\}$/;
 const SCHEME = /^((?:Bearer|Basic|Token|Bot|ApiKey) +)(.+)$/is;
 const ADDRESS = /\b[a-z][a-z\d+.-]{0,30}:\/\/[^\s"']+/gi;
+/** A database address without a scheme, as Go's MySQL driver takes it. */
+const DRIVER_LOGIN = /^([\w.-]+:)(.+)(?=@(?:tcp|unix)\()/;
+const HEADER = /((?:^|[,;=\s"'])(authorization|x-[\w-]{1,80}|api-?key): *)((?:[a-z]+ +(?=\w))?[^\s,;"']+)/gi;
 
 function namesSecret(name: string): boolean {
   const words = name
@@ -29,6 +35,7 @@ function namesSecret(name: string): boolean {
     .match(/[a-z]+/g);
   if (!words || name === 'PWD' || words[0] === 'no' || words.includes('public')) return false;
   if (/\b(project|issue|space|partition|primary|sort) key$/.test(words.join(' '))) return false;
+  if (SECRET_LIST.test(words.join(' '))) return true;
   return !ABOUT_WORD.test(words.at(-1) ?? '') && words.some((word) => SECRET_WORD.test(word));
 }
 
@@ -53,13 +60,17 @@ function inAddress(address: string, replace: Replace): string {
     );
 }
 
-/** Credentials inside longer text: addresses, `name=value` pairs, JSON and tokens of a known shape. */
+/** Credentials inside longer text: addresses, `name=value` pairs, headers, JSON and tokens of a known shape. */
 function inText(text: string, label: string, replace: Replace): string {
   const pair = (_: string, head: string, name: string, value: string): string =>
     head + (namesSecret(name) ? inNamed(name, value, replace) : value);
   return text
     .replace(ADDRESS, (address) => inAddress(address, replace))
-    .replace(/((?:^|[?&;\s])([\w.-]{1,80})=)([^&;#\s"']+)/g, pair)
+    .replace(DRIVER_LOGIN, (_, head: string, password: string) => head + replace(password, 'password'))
+    .replace(/(;\s*(password|pwd)=)([^;"']+)(?=;)/gi, pair)
+    .replace(/((?:^|[?&;\s])-{0,2}(\w[\w.-]{0,79})=)([^&;#\s"']+)/g, pair)
+    .replace(/((?:^|[;\s])([\w-]{1,80})(?:=|(?<=--[\w-]+) +)["'])((?<=")[^"]+|(?<=')[^']+)/g, pair)
+    .replace(HEADER, pair)
     .replace(/("([\w-]{1,80})"\s*:\s*")((?:[^"\\]|\\.)+)/g, pair)
     .replace(/(\s--([\w-]{1,80}) +)([^\s"'-][^\s"']*)/g, pair)
     .replace(
@@ -71,7 +82,8 @@ function inText(text: string, label: string, replace: Replace): string {
 
 function inNamed(name: string, value: string, replace: Replace): string {
   if (value.includes('PRIVATE KEY-----')) return replace(value, name);
-  if (!namesSecret(name) || NOT_SECRET_VALUE.test(value) || value.includes(HELD))
+  const isCount = /tokens$/i.test(name) && /^[\d_,.]+k?$/i.test(value);
+  if (!namesSecret(name) || NOT_SECRET_VALUE.test(value) || isCount || value.includes(HELD))
     return inText(value, name, replace);
   const [, scheme = '', token = value] = SCHEME.exec(value) ?? [];
   return scheme + replace(token, name);
@@ -95,7 +107,7 @@ export function replaceCredentials<T extends JsonObject>(entry: T, replace: Repl
   const release = (text: string): string =>
     text.replace(/\uE000(\d+)\uE000/g, (match, index: string) => held[Number(index)] ?? match);
   const replaceLiteral: Replace = (value, label) =>
-    value.includes(HELD) ? value : hold(replace(value.replaceAll('$${', '${'), label));
+    value.includes(HELD) || PASSED_ON.test(value) ? value : hold(replace(value.replaceAll('$${', '${'), label));
   // The default in `${TOKEN:-text}` is as secret as the variable.
   const holdReference = (written: string): string =>
     hold(

@@ -164,3 +164,17 @@ test('an entry that was pasted by hand is removed', async () => {
   await disconnect('codex');
   expect(text('codex')).toBe('model = "x"\n');
 });
+
+test('a server of several tools stays until the last of them has it back', async () => {
+  const { put, text, connect, disconnect, ours } = machine();
+  for (const id of ['cursor', 'kiro']) put(id, { mcpServers: { a: entry } });
+  await connect(['cursor', 'kiro'], { everywhere: true });
+  expect((await disconnect(['cursor', 'kiro'], { dryRun: true })).notes).toEqual([]);
+  const connected = text('kiro');
+  put('kiro', '{');
+  await disconnect(['cursor', 'kiro']);
+  expect(ours()).toHaveProperty('a');
+  put('kiro', connected);
+  await disconnect('kiro');
+  expect(ours()).toEqual({});
+});

@@ -26,6 +26,10 @@ test.each([
   { args: ['--header', `Authorization: Bearer ${S}`, `redis://:${S}2@host`] },
   { args: ['-c', `run --password ${S} --port 1`] },
   { url: `https://example.com/mcp?profile=a&apiKey=${S}` },
+  { args: ['-c', `export TOKEN='a ${S}'; API_KEY="${S}2" run --password 'b ${S}' --token=${S}3`] },
+  { args: [`--header=Authorization: Basic ${S}`], env: { HEADERS: `Accept:*/*,X-Api-Key:${S}2` } },
+  { env: { API_KEYS: `${S},${S}2`, SLACK_TOKENS: S, DBPASS: S, AUTH_HEADER: `Token ${S}` } },
+  { env: { DSN: `root:${S}@tcp(db:3306)/x`, CONNECTION: `Server=x;Password=my ${S};Port=1` } },
   { url: `https://example.com/s/${S}/mcp` },
   { oauth: { clientId: 'id', clientSecret: S }, auth: { username: 'me', password: `${S}2` } },
 ])('credentials leave the entry and resolve to what they were: %j', (entry) => {
@@ -51,9 +55,12 @@ test('ordinary values stay', () => {
       '--auth',
       'oauth',
       'https://example.com/a/b?page=2',
+      'Authorization:$${AUTH}',
+      '--header=X-Team: blue',
     ],
     env: {
       MAX_TOKENS: '4096',
+      AUTH_HEADER: 'X-Api-Key',
       USE_AUTH: 'true',
       KEY_FILE: 'k.pem',
       GOOGLE_APPLICATION_CREDENTIALS: '/home/u/key.json',

@@ -45,7 +45,9 @@ function releaseEntry(
     (!moves.some(({ digest }) => digest === entryDigest(raw)) ||
       secretsUsedBy(raw).some((secret) => !hasValue(returned, secrets.get(secret))));
   const remaining = stringsAt(raw, 'clients').filter((other) => other !== client);
-  const unused = raw.clients === undefined ? !inUse : remaining.length === 0;
+  // The last tool to get it back removes it, since disconnecting any of them may fail.
+  const awaited = movesIn(others).some(({ as }) => as === name);
+  const unused = raw.clients === undefined ? !inUse && !awaited : remaining.length === 0;
   if (imported && unused && !edited) config.remove(name);
   else if (raw.clients && moves.some(({ granted }) => granted) && (remaining.length > 0 || !imported))
     config.set([...config.pathOf(name), 'clients'], remaining);
