@@ -98,7 +98,7 @@ export class Form {
   }
 
   #store(input: string, value = ''): string {
-    const name = secretNameFor(`${this.server}.${input}`, value, this.secrets);
+    const name = secretNameFor(this.server, input, value, this.secrets);
     if (value) this.secrets.set(name, value);
     return `\${secret:${name}}`;
   }

@@ -42,9 +42,12 @@ async function findOffer(choice: Choice, context: Context): Promise<Offer> {
   const parts = [
     `No catalog has "${id}".`,
     meant ? `Did you mean "${meant}"?` : `Search with: ${commandLine('catalog', id)}`,
-    ...unread.map(({ name, detail = '' }) => `\n${name} was not read. ${detail}`),
   ];
-  throw new Problem('not-found', parts.join(' '));
+  // A file that a source could not read may be the very one.
+  const notes = states.flatMap(({ name, state, detail = '' }) =>
+    state === 'fresh' ? (detail ? `${name}: ${detail}` : []) : `${name} was not read. ${detail}`.trim(),
+  );
+  throw new Problem('not-found', [parts.join(' '), ...notes].join('\n'));
 }
 
 function freeName(offer: Offer, taken: Pick<ConfigText, 'has'>): string {

@@ -2,7 +2,6 @@
 import { parseJsonc } from '../config/jsonc';
 import { sectionsOf } from '../config/load';
 import { normalizeEntry } from '../config/normalize';
-import { mapStrings } from '../config/variables';
 import { parseExact } from '../system/exact-json';
 import { isObject, type JsonObject } from '../system/json';
 import { Problem } from '../system/problem';
@@ -21,13 +20,16 @@ const isEntry = (value: unknown): value is JsonObject =>
     ),
   );
 
-function parseAnySyntax(pasted: string): unknown {
-  const text = pasted
+/** Without the Markdown fence that may have been copied with it. */
+export const unfenced = (text: string): string =>
+  text
     .trim()
     .replace(/^```\w*\s*\n([^]*)```$/, '$1')
     .trim();
+
+function parseAnySyntax(text: string): unknown {
   const start = text.replace(/^(\s*((#|\/\/).*\n|\/\*[^]*?\*\/))*\s*/, '');
-  if (start.startsWith('{')) return parseJsonc(text.replace(/,$/, ''), SUBJECT, parseExact);
+  if (/^(\[\s*)?\{/.test(start)) return parseJsonc(text.replace(/,$/, ''), SUBJECT, parseExact);
   if (/^"[^"\n]*"\s*:/.test(start)) return parseJsonc(`{${text}\n}`, SUBJECT, parseExact);
   // `TOKEN=value command` is a command line, so a lone key counts as TOML only with a space or a dot.
   return /^(\[|[\w"-]+(\.[\w".-]+ *| +)=|(command|url)=["'])/.test(start)
@@ -37,14 +39,13 @@ function parseAnySyntax(pasted: string): unknown {
 
 function entryOf(raw: JsonObject, seconds: boolean): JsonObject {
   const entry = without(normalizeEntry(raw, seconds), ['autoApprove', 'alwaysAllow', 'watchPaths', 'source']);
-  const ours = mapStrings(entry, (text) => text.replaceAll('${input:', '${secret:'));
   const allow = unique([...stringsAt(raw, 'allow'), ...approvedIn(raw)]);
-  return allow.length > 0 ? { ...ours, allow } : ours;
+  return allow.length > 0 ? { ...entry, allow } : entry;
 }
 
 /** The servers in a JSON or TOML snippet, with credentials still literal; `undefined` if the text is neither. */
 export function parseSnippet(text: string): { name?: string; entry: JsonObject }[] | undefined {
-  const data = parseAnySyntax(text);
+  const data = parseAnySyntax(unfenced(text));
   if (data === undefined) return undefined;
   if (isEntry(data)) {
     const [name] = stringsAt(data, 'name');

@@ -21,7 +21,7 @@ const PROSE = /^(description|tags|(en|dis)abledTools|expose|ask|allow)$/;
 /** Stands around the number of a reference while text is searched, so that no pattern cuts one apart. */
 const HELD = '\uE000';
 /** A variable that a wrapper such as mcp-remote or a shell fills in. */
-const PASSED_ON = /^\$\$\{\w+\}$/;
+const PASSED_ON = /^\$(\$\{\w+\}|[A-Z_]+)$/;
 const SCHEME = /^((?:Bearer|Basic|Token|Bot|ApiKey) +)(.+)$/is;
 const ADDRESS = /\b[a-z][a-z\d+.-]{0,30}:\/\/[^\s"']+/gi;
 /** A database address without a scheme, as Go's MySQL driver takes it. */
@@ -107,7 +107,9 @@ export function replaceCredentials<T extends JsonObject>(entry: T, replace: Repl
   const release = (text: string): string =>
     text.replace(/\uE000(\d+)\uE000/g, (match, index: string) => held[Number(index)] ?? match);
   const replaceLiteral: Replace = (value, label) =>
-    value.includes(HELD) || PASSED_ON.test(value) ? value : hold(replace(value.replaceAll('$${', '${'), label));
+    value.includes(HELD) || PASSED_ON.test(value)
+      ? value
+      : hold(replace(value.replaceAll('$${', '${'), label));
   // The default in `${TOKEN:-text}` is as secret as the variable.
   const holdReference = (written: string): string =>
     hold(

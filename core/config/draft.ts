@@ -1,19 +1,12 @@
 /** Turns a command line, an address or a document's path into an entry. */
 import { statSync } from 'node:fs';
 import { resolve, win32 } from 'node:path';
-import { parseArgs } from 'node:util';
 import { packageOf } from '../catalog/package-of';
 import { expandTilde } from '../system/home';
-import type { JsonObject } from '../system/json';
 import { Problem } from '../system/problem';
+import { type Draft, fromAddCommand } from './add-command';
 import type { Entry } from './schema';
-import { isWebAddress } from './validate';
-import { splitWords } from './words';
-
-interface Draft {
-  name?: string;
-  entry: JsonObject;
-}
+import { splitWords, withReferences } from './words';
 
 interface Place {
   cwd: string;
@@ -22,6 +15,7 @@ interface Place {
 
 const DOCUMENT = /\.(json|ya?ml)$/i;
 const DOCUMENT_ADDRESS = /\.(json|ya?ml)$|\/(openapi|swagger|api-docs)\/?$/i;
+const LIKE_ADDRESS = /^([a-z]+:\/\/|localhost[:/]|([\w-]+\.)+[\w-]+(:\d+|\/))/i;
 const FILLER =
   /^(mcp|server|servers|api|www|app|openapi|swagger|index|main|dist|build|src|cli|bin|com|io|js|py|ts|mjs|cjs|json|ya?ml|exe|v?\d+)$/;
 
@@ -40,47 +34,25 @@ const anchored = (word: string, cwd: string): string =>
     : word;
 
 /** Leading `NAME=value` words are variables, as in a shell. */
-export function entryFromWords(words: string[], cwd: string): Entry {
+function entryFromWords(words: string[], cwd: string): Entry {
   const start = words.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word));
   const [command, ...args] = start < 0 ? [] : words.slice(start).map((word) => anchored(word, cwd));
   if (!command) throw new Problem('usage', 'Give a command, an address, an OpenAPI document or a snippet.');
+  if (LIKE_ADDRESS.test(command))
+    throw new Problem('usage', 'An address begins with http:// or https://, and takes no arguments.');
   const env = Object.fromEntries(words.slice(0, start).map((word) => word.split(/=(.*)/s, 2)));
   return { command, ...(args.length && { args }), ...(start && { env }) };
 }
 
-/** A README's `claude mcp add …` line, or Codex's or Gemini's. Running it as a server would be no use. */
-function fromAddCommand(args: string[], cwd: string): Draft {
-  const list = { type: 'string', multiple: true } as const;
-  const options = {
-    env: { ...list, short: 'e' },
-    header: { ...list, short: 'H' },
-    transport: { ...list, short: 't' },
-    scope: { ...list, short: 's' },
-    url: list,
-  };
-  const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
-  const given = (name: string): string[] =>
-    tokens.flatMap((token) => (token.kind === 'option' && token.name === name ? (token.value ?? []) : []));
-  const pairs = (name: string): Record<string, string> =>
-    Object.fromEntries(given(name).map((pair) => pair.split(/(?:=|: *)(.*)/s, 2)));
-  const [name, target] = tokens.filter((token) => token.kind === 'positional');
-  const url = given('url')[0] ?? target?.value ?? '';
-  const [env, headers] = [pairs('env'), pairs('header')];
-  const entry = isWebAddress(url)
-    ? { url, type: given('transport')[0], ...(given('header').length && { headers }) }
-    : {
-        ...entryFromWords(
-          args.slice(target?.index ?? args.length).filter((word) => word !== '--'),
-          cwd,
-        ),
-        ...(given('env').length && { env }),
-      };
-  return { name: name?.value, entry };
+export function draftFromWords(words: string[], cwd: string): Draft {
+  const launch = (command: string[]): Entry => entryFromWords(command, cwd);
+  return fromAddCommand(words, launch) ?? { entry: launch(words) };
 }
 
 export function draftFromText(text: string, { cwd, userHome }: Place): Draft {
   const line = text
     .replace(/[\\`^]\r?\n/g, ' ')
+    .replace(/^\s*#.*$/gm, '')
     .trim()
     .replace(/^\$ +/, '');
   if (/^[a-z]+:\/\/\S+$/i.test(line))
@@ -88,11 +60,12 @@ export function draftFromText(text: string, { cwd, userHome }: Place): Draft {
   const file = resolve(cwd, expandTilde(line, userHome));
   if (isFile(file) && DOCUMENT.test(line)) return { entry: { openapi: file } };
   if (isFile(file) && /[/\\]/.test(line)) return { entry: { command: file } };
-  const words = splitWords(line);
-  if (words.length === 1 && DOCUMENT.test(line))
+  if (line.replace(/"[^"]*"|'[^']*'/g, '').includes('\n'))
+    throw new Problem('syntax', 'That is neither one command nor a snippet in JSON or TOML.');
+  const words = splitWords(withReferences(line));
+  if (words.length === 1 && (DOCUMENT.test(line) || /\.(jsonc|toml)$/i.test(line)))
     throw new Problem('missing-file', `There is no file ${file}.`);
-  if (/^(claude|codex|gemini|droid) mcp add /.test(line)) return fromAddCommand(words.slice(3), cwd);
-  return { entry: entryFromWords(words, cwd) };
+  return draftFromWords(words, cwd);
 }
 
 /** A short name from a package, path or host: `memory` for `@modelcontextprotocol/server-memory`. */

@@ -58,12 +58,21 @@ export async function updateSecrets<T>(home: Home, change: (secrets: Map<string,
   return result;
 }
 
-/** A name for `value` that overwrites no other secret. */
-export function secretNameFor(words: string, value: string, taken: ReadonlyMap<string, string>): string {
-  const base = words
+/** The usual name of a server's secret: `SERVER.PLACE`, in the characters that a name may have. */
+export const secretName = (server: string, place: string): string =>
+  `${server}.${place}`
     .replace(/[^\w.-]+/g, '-')
-    .replace(/^[.-]+/, '')
+    .replace(/^[.-]/, '_')
     .slice(0, 190);
+
+/** A name for `value` that overwrites no other secret. */
+export function secretNameFor(
+  server: string,
+  place: string,
+  value: string,
+  taken: ReadonlyMap<string, string>,
+): string {
+  const base = secretName(server, place);
   let name = base;
   for (let count = 2; (taken.get(name) ?? value) !== value; count++) name = `${base}-${count}`;
   return name;
@@ -79,7 +88,7 @@ export function extractSecrets<T extends JsonObject>(
   secrets: Map<string, string>,
 ): T {
   return replaceCredentials(entry, (value, label) => {
-    const name = secretNameFor(`${server}.${label}`, value, secrets);
+    const name = secretNameFor(server, label, value, secrets);
     secrets.set(name, value);
     return `\${secret:${name}}`;
   });

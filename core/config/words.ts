@@ -18,3 +18,12 @@ export function splitWords(line: string): string[] {
     );
   });
 }
+
+/** Writes the variables that a shell would fill in as references. In single quotes they stay text. */
+export function withReferences(line: string): string {
+  return line.replace(/'[^']*'|"[^"]*"|[^'"]+/g, (part) => {
+    if (part.startsWith("'")) return part;
+    if (part.includes('$(')) throw new Problem('syntax', `"$(" needs a shell. Write the value in its place.`);
+    return part.replace(/(?<!\\)\$([A-Z_][A-Z\d_]*)\b/g, '$${$1}');
+  });
+}

@@ -137,6 +137,7 @@ test("a team's private repository is read with a token, and only changed files a
   const found = await search();
   expect(found.items.map(({ source }) => source)).toEqual(['team/list', 'team/list']);
   expect(found['team/list'].detail).toMatch(/bad\/server\.json, line 1/);
+  await expect(box.call('catalog.plan', { id: 'bad' })).rejects.toThrow(/bad\/server\.json, line 1/);
   server.files = { 'ant/server.json': files['ant/server.json'], 'cat/server.json': JSON.stringify(zoo[2]) };
   expect((await search({ refresh: true })).ids).toEqual(['io.github.zoo/ant', 'io.github.zoo/cat']);
   expect(statuses('blobs')).toEqual([200]);
@@ -163,6 +164,7 @@ test('install shows the command, asks first, and takes secrets from standard inp
     env: { API_KEY: '${secret:tool.API_KEY}', REGION: 'eu' },
   });
   expect(box.secrets()).toEqual({ 'tool.API_KEY': 'hunter2' });
+  expect((await install('--as', 'tool', '--dry-run')).stderr).toMatch(/already/);
   expect((await search({ query: 'acme' })).items[0].installedAs).toBe('tool');
 });
 

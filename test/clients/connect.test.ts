@@ -204,3 +204,11 @@ test.for(['claude-code', 'cline'])("%s's own lock is waited for", async (id) => 
   expect(Object.keys(data(id))).toEqual(['theirs', 'mcpServers']);
   expect(readdirSync(dirname(file(id))).filter((name) => name.includes('.lock'))).toEqual([]);
 });
+
+test('a second run changes nothing, even when a later tool lengthened a shared timeout', async () => {
+  const { put, connect } = machine();
+  put('zed', { context_servers: { a: { command: 'run' } } });
+  put('claude-code', { mcpServers: { a: { command: 'run' } } });
+  await connect(['zed', 'claude-code']);
+  expect((await connect(['zed', 'claude-code'])).files).toEqual([]);
+});

@@ -60,6 +60,25 @@ test('add takes an address, a document, a local script and a snippet', async () 
   });
 });
 
+test("add asks for the secret that a README's stand-in stands for", async () => {
+  const box = workbench();
+  const snippet = '{"a": {"command": "x", "env": {"API_KEY": "<YOUR_KEY>", "TOKEN": "re$${al"}}}';
+  expect((await box.json(['add', snippet])).missingSecrets).toEqual(['a.API_KEY']);
+  expect(box.secrets()).toEqual({ 'a.TOKEN': 're${al' });
+});
+
+test.each([
+  [['uvx', 'mcp-server-git'], 'Put "--"'],
+  [['empty.json'], 'Say what to add'],
+  [['wide.json'], 'UTF-8'],
+  [['a', 'https://x.example', '-e', 'A=b'], 'for a command'],
+])('add does not guess at %j', async (args, reason) => {
+  const box = workbench();
+  box.write('project/empty.json', '');
+  box.write('project/wide.json', Buffer.from('{"a": {"command": "x"}}', 'utf16le'));
+  expect((await box.cli(['add', ...args])).stderr).toContain(reason);
+});
+
 test('writers in several processes lose nothing', async () => {
   const box = workbench();
   const names = ['a', 'b', 'c', 'd', 'e', 'f'];

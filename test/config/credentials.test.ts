@@ -56,6 +56,7 @@ test('ordinary values stay', () => {
       'oauth',
       'https://example.com/a/b?page=2',
       'Authorization:$${AUTH}',
+      'export TOKEN="$MY_TOKEN"',
       '--header=X-Team: blue',
     ],
     env: {

@@ -194,6 +194,45 @@ test.each([
     'playwright',
     { command: 'npx', args: ['@playwright/mcp@latest'] },
   ],
+  [
+    'claude mcp add g docker run -it img -e A=b -s user',
+    'g',
+    { command: 'docker', args: ['run', '-it', 'img'], env: { A: 'b' } },
+  ],
+  [
+    'claude mcp add g -e A=b C=d -- x -- y',
+    'g',
+    { command: 'x', args: ['--', 'y'], env: { A: 'b', C: 'd' } },
+  ],
+  [
+    'codex mcp add g --url https://x.example --bearer-token-env-var T',
+    'g',
+    { url: 'https://x.example', headers: { Authorization: 'Bearer ${T}' } },
+  ],
+  [`claude mcp add-json g '{"command":"x"}' -s user`, 'g', { command: 'x' }],
+  [`code --add-mcp '{"name":"g","command":"x"}'`, 'g', { command: 'x' }],
+  [
+    "```sh\n# Run it\nx --token $T \"$HOME/it's\" '$KEPT'\n```",
+    'x',
+    { command: 'x', args: ['--token', '${T}', "${HOME}/it's", '$KEPT'] },
+  ],
+  [
+    '{"servers": {"g": {"command": "x", "env": {"K": "${input:api key}"}}}}',
+    'g',
+    { command: 'x', env: { K: '${secret:g.api-key}' } },
+  ],
 ])('pasted text becomes an entry: %s', async (text, name, entry) => {
   expect(await workbench().call('config.parse', { text })).toEqual([{ name, entry }]);
+});
+
+test.each([
+  ['gemini mcp add --timeout 5000 g npx x', '--timeout'],
+  ['claude mcp add g https://x.example --client-id a', '--client-id'],
+  ['mcpServers:\n  a:\n    command: x', 'neither one command'],
+  ['x --token $(gh auth token)', 'needs a shell'],
+  ['claude mcp add g docker run -e A img', 'NAME=VALUE'],
+  ['localhost:3000/mcp', 'http://'],
+  ['gone.toml', 'no file'],
+])('pasted text that would be misread is refused: %s', async (text, reason) => {
+  await expect(workbench().call('config.parse', { text })).rejects.toThrow(reason);
 });

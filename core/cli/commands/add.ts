@@ -1,11 +1,14 @@
+import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
-import { entryFromWords, suggestName } from '../../config/draft';
+import { replaceCredentials } from '../../config/credentials';
+import { draftFromWords, suggestName } from '../../config/draft';
 import { validEntry } from '../../config/edit';
 import { readSmallFile } from '../../config/load';
 import { describeLaunch } from '../../config/mask';
-import { secretsUsedBy } from '../../config/secrets';
+import { secretName, secretsUsedBy } from '../../config/secrets';
 import { isWebAddress } from '../../config/validate';
+import { literal } from '../../config/variables';
 import type { DraftServer } from '../../control/contract/config';
 import { commandLine } from '../../system/command-line';
 import { isObject, type JsonObject } from '../../system/json';
@@ -15,24 +18,23 @@ import { countOption } from '../options';
 import { pairsOf } from '../pairs';
 import { readSecretValues } from '../secret-input';
 
+/** The beginnings of a command line, whose first word would be taken for the server's name. */
+const BARE_COMMAND =
+  /^((npx|bunx|uvx?|pipx|node|deno|python3?) |docker run$|(claude|codex|gemini|droid) mcp$)/;
+/** What a README has where a credential belongs. */
+const STAND_IN = /^<[^<>]+>$|^your[_ -]/i;
+const LARGEST_SNIPPET = 2 ** 20;
+
 const isName = (word: string): boolean =>
-  /^[\p{L}\p{N}_.@-]+$/u.test(word) && !/\.(json|ya?ml|toml)$/i.test(word);
+  /^[\p{L}\p{N}_.@-]+$/u.test(word) && !/\.(jsonc?|ya?ml|toml)$/i.test(word);
 const located = (path: string): string =>
   isWebAddress(path) || /^(~|\$\{)/.test(path) ? path : resolve(path);
 
 /** The text of a file that holds servers, as opposed to an OpenAPI document. */
 function snippetIn(target: string): string | undefined {
-  const text =
-    /^[^\n]+\.(jsonc?|toml)$/i.test(target) && !isWebAddress(target) ? smallFile(target) : undefined;
-  return text && !/"(openapi|swagger)"\s*:\s*"?\d/.test(text) ? text : undefined;
-}
-
-function smallFile(path: string): string | undefined {
-  try {
-    return readSmallFile(path);
-  } catch {
-    return undefined;
-  }
+  if (!/^[^\n]+\.(jsonc?|toml)$/i.test(target) || !existsSync(target)) return undefined;
+  const text = statSync(target).size > LARGEST_SNIPPET ? undefined : readSmallFile(target);
+  return /"(openapi|swagger)"\s*:\s*"?\d/.test(text ?? '') ? undefined : text;
 }
 
 async function draftsOf(cli: Invocation): Promise<DraftServer[]> {
@@ -43,13 +45,16 @@ async function draftsOf(cli: Invocation): Promise<DraftServer[]> {
   const all = [...words, ...rest].filter((word) => word !== undefined);
   if (all.length && (url || document))
     throw new Problem('usage', 'Give one of a command, --url and --openapi.');
+  if (BARE_COMMAND.test(args.slice(0, 2).join(' ')) && !/\s|^https?:|\.(json|ya?ml)$/.test(args[1] ?? ''))
+    throw new Problem('usage', `Put "--" before the command, as in: add [NAME] -- ${name} …`);
   if (url || document || all.length > 1) {
-    const entry = document
-      ? { openapi: located(document) }
+    const draft = document
+      ? { entry: { openapi: located(document) } }
       : url
-        ? { url }
-        : entryFromWords(all, process.cwd());
-    return [{ name: name ?? suggestName(entry), entry }];
+        ? { entry: { url } }
+        : draftFromWords(all, process.cwd());
+    const entry = validEntry(name ?? 'new', draft.entry);
+    return [{ name: name ?? draft.name ?? suggestName(entry), entry }];
   }
   const [target = '-'] = all;
   const piped = target === '-' && !process.stdin.isTTY ? await readAll(process.stdin) : '';
@@ -68,10 +73,11 @@ function withOptions(cli: Invocation, { name, entry }: DraftServer): DraftServer
     Object.keys(more).length ? { ...(isObject(own) && own), ...more } : own;
   const path = (option: string): string | undefined => cli.options(option).map(located).at(-1);
   const headers = Object.entries(pairsOf('header', cli.options('header'), /[:=]/));
+  const secretFor = (place: string): string => `\${secret:${secretName(name, place)}}`;
   const secrets = cli.options('secret').map((variable) => {
     if (!/^\w+$/.test(variable))
       throw new Problem('usage', '--secret takes only a name. The value is asked for.');
-    return [variable, `\${secret:${name.replace(/[^\w.-]|^[.-]/g, '_')}.${variable}}`];
+    return [variable, secretFor(variable)];
   });
   const fields = {
     env: joined(entry.env, { ...pairsOf('env', cli.options('env')), ...Object.fromEntries(secrets) }),
@@ -89,13 +95,16 @@ function withOptions(cli: Invocation, { name, entry }: DraftServer): DraftServer
     projects: some(cli.options('project').map(located)),
     disabled: cli.flag('disabled') || undefined,
   };
-  if (entry.command === undefined ? secrets.length : headers.length)
+  if (entry.command === undefined ? secrets.length + cli.options('env').length : headers.length)
     throw new Problem(
       'usage',
-      "--secret is for a command, and --header for an address, as in --header 'Authorization: Bearer ${secret:NAME}'.",
+      "--env and --secret are for a command, and --header for an address, as in --header 'Authorization: Bearer ${secret:NAME}'.",
     );
   const given = Object.entries(fields).filter(([, value]) => value !== undefined);
-  return { name, entry: validEntry(name, { ...entry, ...Object.fromEntries(given) }) };
+  const whole = replaceCredentials({ ...entry, ...Object.fromEntries(given) }, (value, place) =>
+    STAND_IN.test(value) ? secretFor(place) : literal(value),
+  );
+  return { name, entry: validEntry(name, whole) };
 }
 
 export const command: Command = {

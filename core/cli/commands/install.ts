@@ -73,6 +73,9 @@ Examples:
       { ...choice, values: { ...named, ...given } },
       { signal, progress },
     );
+    const { servers } = await cli.control.call('config.read', {});
+    if (servers.some(({ name }) => name === first.name))
+      throw new Problem('exists', `There is a server "${first.name}" already. Choose another name.`);
     const exposed = first.inputs.find(
       ({ name, secret }) => secret && Object.hasOwn(given, name) && !referencesIn(given[name] ?? '').length,
     );

@@ -209,7 +209,7 @@ export async function connectClients(options: ConnectOptions, context: LocalCont
     connected.push(client);
   });
   // An earlier client's entry must also carry the variables and timeouts of the servers that came after it.
-  if (options.everywhere) for (const client of connected.slice(0, -1)) await connector.connect(client, false);
+  if (options.import) for (const client of connected.slice(0, -1)) await connector.connect(client, false);
   if (options.askBeforeWrites) {
     await operation.editOurs(context.home.configFile, ({ config }) =>
       config.set(['settings', 'approval'], 'writes'),

@@ -3,15 +3,24 @@ import { validEntry } from '../../config/edit';
 import { loadConfig } from '../../config/load';
 import { maskEntry } from '../../config/mask';
 import { normalizeEntry } from '../../config/normalize';
+import type { Entry } from '../../config/schema';
+import { secretName } from '../../config/secrets';
 import { addServer, editServer, removeServer, restoreServer } from '../../config/servers';
 import { setSetting } from '../../config/settings';
 import { setTool } from '../../config/tool-rules';
+import { mapStrings } from '../../config/variables';
 import { Problem } from '../../system/problem';
 import type { Area, LocalContext } from '../area';
 
 const MAX_SNIPPET = 2 ** 20;
 
 const done = (work: Promise<void>): Promise<null> => work.then(() => null);
+
+/** Many READMEs call their input `apiKey`, and one server must not get another's. */
+const withOwnSecrets = (server: string, entry: Entry): Entry =>
+  mapStrings(entry, (text) =>
+    text.replace(/\$\{input:([^{}]+)\}/g, (_, input: string) => `\${secret:${secretName(server, input)}}`),
+  );
 
 export const operations: Area<'config', LocalContext> = {
   'config.read'(_, { home }) {
@@ -32,8 +41,8 @@ export const operations: Area<'config', LocalContext> = {
 
   async 'config.parse'({ text, name }, { home, cwd }) {
     if (text.length > MAX_SNIPPET) throw new Problem('too-large', 'A snippet may be at most 1 MB.');
-    const { parseSnippet } = await import('../../clients/snippet');
-    const drafts = parseSnippet(text) ?? [draftFromText(text, { cwd, userHome: home.user })];
+    const { parseSnippet, unfenced } = await import('../../clients/snippet');
+    const drafts = parseSnippet(text) ?? [draftFromText(unfenced(text), { cwd, userHome: home.user })];
     if (name && drafts.length > 1 && !drafts.some((draft) => draft.name === name))
       throw new Problem(
         'usage',
@@ -43,7 +52,8 @@ export const operations: Area<'config', LocalContext> = {
       .filter((draft) => !name || drafts.length === 1 || draft.name === name)
       .map((draft) => {
         const entry = validEntry(name || draft.name || 'new', draft.entry);
-        return { name: name || draft.name || suggestName(entry), entry };
+        const server = name || draft.name || suggestName(entry);
+        return { name: server, entry: withOwnSecrets(server, entry) };
       });
   },
 

@@ -1,0 +1,79 @@
+/** A README's `claude mcp add …` line, or another tool's. Running it as a server would be no use. */
+import { parseArgs } from 'node:util';
+import { isObject, type JsonObject } from '../system/json';
+import { Problem } from '../system/problem';
+import { parseJsonc } from './jsonc';
+import { isWebAddress } from './validate';
+
+export interface Draft {
+  name?: string;
+  entry: JsonObject;
+}
+
+/** Makes an entry of a command and its arguments. */
+type Launcher = (words: string[]) => JsonObject;
+
+const text = { type: 'string' } as const;
+const OPTIONS = {
+  env: { ...text, short: 'e' },
+  header: { ...text, short: 'H' },
+  transport: { ...text, short: 't' },
+  scope: { ...text, short: 's' },
+  type: text,
+  url: text,
+  'bearer-token-env-var': text,
+};
+
+const unread = (what: string): Problem =>
+  new Problem('usage', `That command has ${what}. Paste the server's JSON instead.`);
+
+/** These tools take their own options from anywhere before `--`, and leave the other words to the server. */
+function splitOptions(args: string[]): { given: (name: string) => string[]; words: string[] } {
+  const { tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
+  const own = tokens
+    .filter((token) => token.kind === 'option')
+    .filter(({ name, rawName, index }) => name in OPTIONS && args[index]?.split('=')[0] === rawName);
+  const taken = [
+    ...own.flatMap(({ index, inlineValue }) => (inlineValue ? [index] : [index, index + 1])),
+    args.indexOf('--'),
+  ];
+  return {
+    given: (name) => own.flatMap((token) => (token.name === name ? (token.value ?? []) : [])),
+    words: args.filter((_, index) => !taken.includes(index)),
+  };
+}
+
+function fromOptions(args: string[], launch: Launcher): Draft {
+  const { given, words } = splitOptions(args);
+  const [name, ...target] = [...words, ...given('url')];
+  const url = target.find((word, index) => isWebAddress(word) && (index === 0 || given('url').length));
+  const unknown = [name, ...(url ? target : target.slice(0, 1))].find((word) => word?.startsWith('-'));
+  if (unknown) throw unread(`the option ${unknown.split('=')[0]}, which Meta-MCP does not know`);
+  if (given('env').some((pair) => !/^\w+=/.test(pair))) throw unread('an --env that is not NAME=VALUE');
+  if (!url) return { name, entry: launch([...given('env'), ...target]) };
+  const headers = [...given('header'), ...target.filter((word) => word !== url)];
+  const entry = {
+    url,
+    type: given('transport')[0] ?? given('type')[0],
+    bearer_token_env_var: given('bearer-token-env-var')[0],
+    ...(headers.length && {
+      headers: Object.fromEntries(headers.map((pair) => pair.split(/[=:] *(.*)/s, 2))),
+    }),
+  };
+  return { name, entry };
+}
+
+function fromJson([json = '', name]: string[]): Draft {
+  const data = parseJsonc(json, "The command's JSON");
+  if (!isObject(data)) throw unread('no server in it');
+  const { name: own, ...entry } = data;
+  return { name: typeof own === 'string' ? own : name, entry };
+}
+
+/** `undefined` for any other command. */
+export function fromAddCommand(words: string[], launch: Launcher): Draft | undefined {
+  const line = words.join(' ');
+  if (/^(claude|codex|gemini|droid) mcp add /.test(line)) return fromOptions(words.slice(3), launch);
+  if (line.startsWith('claude mcp add-json ')) return fromJson(splitOptions(words.slice(3)).words.reverse());
+  return /^[\w-]+ --add-mcp /.test(line) ? fromJson(words.slice(2)) : undefined;
+}
