@@ -6,6 +6,7 @@ import { buildSync } from 'esbuild';
 import { vsix } from '../editor/code-server.mjs';
 import { startEditor } from '../editor/window.mjs';
 import { referenceServer, root, Sandbox } from '../support/sandbox.mjs';
+import { table, typicalAndWorst } from './report.mjs';
 
 const RUNS = 7;
 
@@ -35,26 +36,18 @@ function controlLoadMs(editor, box) {
   return run() && run();
 }
 
-function row(name, samples) {
-  const sorted = samples.toSorted((a, b) => a - b).map((ms) => `${Math.round(ms)} ms`);
-  return `| ${name} | ${sorted[RUNS >> 1]} | ${sorted.at(-1)} |`;
-}
-
 const box = new Sandbox({ memory: referenceServer('memory') });
 const editor = await startEditor(box);
 try {
   const activations = [];
   while (activations.length < RUNS) activations.push(await activationMs(editor));
   const loads = Array.from({ length: RUNS }, () => controlLoadMs(editor, box));
-  console.log(`## Extension
-
-| In code-server, ${RUNS} windows | Median | Slowest |
-| --- | --- | --- |
-${row('Activation: loading its code and running `activate`', activations)}
-${row("Loading the control API afterwards (alone, on the editor's Node)", loads)}
-
-The VSIX is ${(statSync(vsix).size / 1e6).toFixed(2)} MB.
-`);
+  table(`In code-server, ${RUNS} windows`, [
+    ['', 'Median', 'Worst'],
+    ['Activation: loading its code and running `activate`', ...typicalAndWorst(activations)],
+    ["Loading the control API afterwards (alone, on the editor's Node)", ...typicalAndWorst(loads)],
+  ]);
+  console.log(`The VSIX is ${(statSync(vsix).size / 1e6).toFixed(2)} MB.\n`);
 } finally {
   await editor.close();
   await box.close();

@@ -1,10 +1,10 @@
 // Times the whole commands, process start included, on a ~/.claude.json that another process may be rewriting.
 import { largeClaudeFile, startRewriting } from '../clients/fixtures/large-file.mjs';
 import { Sandbox } from '../support/sandbox.mjs';
+import { median, table } from './report.mjs';
 
 const RUNS = 5;
 const PAUSE_MS = 250;
-const median = (values) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
 
 async function measure(megabytes, servers, contended) {
   const box = new Sandbox();
@@ -33,24 +33,32 @@ async function measure(megabytes, servers, contended) {
       `${size} MB`,
       text.split('"command"').length - 1,
       numStartups,
-      ...times.map((values) => `${median(values)} ms`),
+      ...times.map((values) => `${median(values).toFixed(0)} ms`),
     ];
   } finally {
     await box.close();
   }
 }
 
-console.log(
-  `Median of ${RUNS} runs. The other writer takes Claude Code's lock and pauses ${PAUSE_MS} ms between writes.\n`,
-);
-console.log(
-  '| `~/.claude.json` | Servers | Other writes, all kept | `clients` | `connect --import` | `disconnect` |',
-);
-console.log('| --- | --- | --- | --- | --- | --- |');
+const rows = [];
 for (const setup of [
   [0.1, 2, false],
   [10, 10, false],
   [10, 10, true],
   [10, 100, false],
 ])
-  console.log(`| ${(await measure(...setup)).join(' | ')} |`);
+  rows.push(await measure(...setup));
+table(
+  `Median of ${RUNS}; the other writer takes Claude Code's lock and pauses ${PAUSE_MS} ms between writes`,
+  [
+    [
+      '`~/.claude.json`',
+      'Servers',
+      'Other writes, all kept',
+      '`clients`',
+      '`connect --import`',
+      '`disconnect`',
+    ],
+    ...rows,
+  ],
+);

@@ -1,30 +1,17 @@
 /** Reading and editing config files, and how many real registry records can be installed. */
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
-import { root } from '../support/sandbox.mjs';
+import { internals } from './internals.mjs';
+import { median, table } from './report.mjs';
 
-const modules = [
+const core = internals(
   'config/jsonc',
   'config/load',
   'config/resolve',
   'catalog/form',
   'catalog/record',
   'catalog/record-entry',
-];
-const scratch = mkdtempSync(join(tmpdir(), 'mm-'));
-await build({
-  stdin: { contents: modules.map((name) => `export * from './core/${name}';`).join('\n'), resolveDir: root },
-  outfile: join(scratch, 'core.cjs'),
-  bundle: true,
-  platform: 'node',
-  mainFields: ['module', 'main'],
-  define: { DIST_DIR: '__dirname', VERSION: '"0"' },
-});
-const core = createRequire(import.meta.url)(join(scratch, 'core.cjs'));
-rmSync(scratch, { recursive: true });
+);
 
 function medianCpuMs(work) {
   const times = Array.from({ length: 7 }, () => {
@@ -33,7 +20,7 @@ function medianCpuMs(work) {
     const { user, system } = process.cpuUsage(start);
     return (user + system) / 1000;
   });
-  return times.sort((a, b) => a - b)[3].toFixed(1);
+  return median(times).toFixed(1);
 }
 
 const many = (count, make) =>
@@ -51,8 +38,7 @@ const sources = {
 };
 const [small, big] = [configOf(20), configOf(1000)];
 
-console.log('| Work | CPU ms |\n| --- | --- |');
-for (const [name, work] of Object.entries({
+const works = {
   'Read a config of 20 servers': () => core.parseConfig(small, 'servers.json'),
   'Read a config of 1,000 servers': () => core.parseConfig(big, 'servers.json'),
   'Resolve 1,000 entries': () =>
@@ -60,8 +46,11 @@ for (const [name, work] of Object.entries({
   [`Add an entry to ${(large.length / 1e6).toFixed(0)} MB of JSON`]: () =>
     core.setValue(large, ['mcpServers', 'a'], entry),
   'The same, with a comment in it': () => core.setValue(`// Mine\n${large}`, ['mcpServers', 'a'], entry),
-}))
-  console.log(`| ${name} | ${medianCpuMs(work)} |`);
+};
+table('Config files', [
+  ['Work', 'CPU ms'],
+  ...Object.entries(works).map(([name, work]) => [name, medianCpuMs(work)]),
+]);
 
 const registry = join(process.argv[2] ?? '', 'catalog/registry.json');
 if (existsSync(registry)) {
@@ -70,9 +59,7 @@ if (existsSync(registry)) {
     const outcome = outcomeOf(core.readRecord(raw));
     outcomes.set(outcome, (outcomes.get(outcome) ?? 0) + 1);
   }
-  console.log('\n| Registry records | Count |\n| --- | --- |');
-  for (const [outcome, count] of [...outcomes].sort((a, b) => b[1] - a[1]))
-    console.log(`| ${outcome} | ${count} |`);
+  table('Registry records', [['Outcome', 'Count'], ...[...outcomes].sort((a, b) => b[1] - a[1])]);
 } else console.log('\nSkipped the registry records: pass the data folder.');
 
 /** Answers the required inputs, then loads and resolves the entry as the gateway would. */

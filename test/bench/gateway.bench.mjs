@@ -85,8 +85,8 @@ async function calls(box, other) {
   };
   for (const call of Object.values(all)) await flood(call);
   const latency = await interleaved(
-    9,
-    each(all, (call) => medianTime(500, () => echo(call))),
+    31,
+    each(all, (call) => medianTime(300, () => echo(call))),
   );
   const rate = await interleaved(
     7,
@@ -99,7 +99,7 @@ async function calls(box, other) {
       name !== 'preview',
     );
   const large = await interleaved(
-    11,
+    25,
     each({ ...all, preview }, (call, name) => time(() => fetchLarge(call, name))),
   );
   const added = (times, name = 'meta') =>

@@ -7,6 +7,7 @@ import { load } from 'js-yaml';
 import { Sandbox, textOf } from '../support/sandbox.mjs';
 import { rawServe } from '../support/scripted.mjs';
 import { githubDocument } from './openapi.install.mjs';
+import { median, table } from './report.mjs';
 
 const data = process.argv[2];
 const documents = [{ name: 'GitHub', file: 'github.json', bytes: readFileSync(githubDocument) }];
@@ -19,7 +20,6 @@ for (const [name, file] of [
   else console.log(`Skipped ${name}: it needs the data folder.\n`);
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const spread = (values) => `${median(values)} / ${Math.max(...values)}`;
 const escaped = (name) => name.replaceAll('~', '~0').replaceAll('/', '~1');
 
@@ -125,13 +125,7 @@ for (const { name, file, bytes } of documents) {
   }
 }
 
-function table(head, rows) {
-  console.log(
-    [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n'),
-    '\n',
-  );
-}
-table(
+table('Loading', [
   [
     'Document',
     'Step',
@@ -140,9 +134,9 @@ table(
     'Added memory after / peak, MB',
     "Another client's longest wait, ms",
   ],
-  loading,
-);
-table(
+  ...loading,
+]);
+table('Describing', [
   [
     'Document',
     'Operations',
@@ -151,5 +145,5 @@ table(
     'Tokens, median / largest',
     'describe_api p50 / p99, ms',
   ],
-  describing,
-);
+  ...describing,
+]);

@@ -5,6 +5,7 @@ import { catalogsAt, echoServer, runDashboard } from '../dashboard/dashboard.mjs
 import { finders } from '../dashboard/tour.mjs';
 import { launchChromium } from '../support/chromium.mjs';
 import { Sandbox } from '../support/sandbox.mjs';
+import { table, typicalAndWorst } from './report.mjs';
 
 const [SERVERS, TOOLS_EACH, RUNS] = [100, 50, 7];
 const folder = join(process.argv[2] ?? '', 'tools');
@@ -108,10 +109,7 @@ try {
   await box.close();
 }
 
-console.log(
-  `| Panel with 100 servers and 5,000 tools, ${RUNS} fresh pages | Median | Worst |\n| --- | ---: | ---: |`,
-);
-for (const [name, times] of samples) {
-  times.sort((a, b) => a - b);
-  console.log(`| ${name} | ${times[times.length >> 1].toFixed(0)} ms | ${times.at(-1).toFixed(0)} ms |`);
-}
+table(`100 servers and 5,000 tools, ${RUNS} fresh pages`, [
+  ['', 'Median', 'Worst'],
+  ...[...samples].map(([name, times]) => [name, ...typicalAndWorst(times)]),
+]);

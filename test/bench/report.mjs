@@ -10,6 +10,9 @@ export function table(title, [head, ...rows]) {
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
+export const typicalAndWorst = (times) =>
+  [median(times), Math.max(...times)].map((ms) => `${ms.toFixed(0)} ms`);
+
 export async function time(work) {
   const start = performance.now();
   await work();
@@ -37,4 +40,11 @@ export async function inSandbox(work) {
   } finally {
     await box.close();
   }
+}
+
+/** For a benchmark that cannot do without it. */
+export function dataFolder() {
+  if (process.argv[2]) return process.argv[2];
+  console.log('Skipped: it needs the data folder.\n');
+  return process.exit();
 }

@@ -1,42 +1,16 @@
 /** How often search finds the right tool, what each signal adds, what it costs in tokens, and how it scales. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { build } from 'esbuild';
 import { countTokens } from 'gpt-tokenizer';
 import { sessionOf } from '../gateway/discovery/fixtures/session.mjs';
-import { root } from '../support/sandbox.mjs';
+import { internals } from './internals.mjs';
+import { table } from './report.mjs';
 import { givenServers, givenSets, otherSet } from './search-sets.mjs';
 
-const sources = ['search-tools', 'get-server-tools', 'list-servers'].map(
-  (name) => `gateway/discovery/${name}`,
+const { searchTools, getServerTools, listServers, WEIGHTS } = internals(
+  ...['search-tools', 'get-server-tools', 'list-servers'].map((name) => `gateway/discovery/${name}`),
+  'tools/search/weights',
 );
-const scratch = mkdtempSync(join(tmpdir(), 'mm-'));
-await build({
-  stdin: {
-    contents: [...sources, 'tools/search/weights']
-      .map((name) => `export * from './core/${name}';`)
-      .join('\n'),
-    resolveDir: root,
-  },
-  outfile: join(scratch, 'core.cjs'),
-  bundle: true,
-  platform: 'node',
-  mainFields: ['module', 'main'],
-  define: { DIST_DIR: '__dirname', VERSION: '"0"' },
-});
-const { searchTools, getServerTools, listServers, WEIGHTS } = createRequire(import.meta.url)(
-  join(scratch, 'core.cjs'),
-);
-rmSync(scratch, { recursive: true });
-
-function table(title, head, rows) {
-  const lines = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
-  console.log(`\n### ${title}\n\n${lines.join('\n')}`);
-}
 
 const placeIn = (hits, right) => hits.findIndex(({ server, name }) => right.includes(`${server}/${name}`));
 
@@ -153,14 +127,16 @@ for (const set of sets) {
   const tools = Object.values(set.servers).flatMap((server) => server.tools).length;
   rows.push([set.name, tools, set.queries.length, await quality(set), await meanTokens(set)]);
 }
-table(
-  'Search quality',
+table('Search quality', [
   ['Set', 'Tools', 'Queries', 'First / in 5 / in 15, %', 'Mean tokens to the parameters'],
-  rows,
-);
+  ...rows,
+]);
 
 const ablated = sets.filter(({ name, total }) => !total && !/^(MetaTool \(tuned|mcpproxy)/.test(name));
-table('What each signal adds', ['Switched off', ...ablated.map(({ name }) => name)], await ablation(ablated));
+table('What each signal adds', [
+  ['Switched off', ...ablated.map(({ name }) => name)],
+  ...(await ablation(ablated)),
+]);
 
 const real = data ? givenServers(data) : other.servers;
 const { queries } = sets.find(({ total }) => total) ?? other;
@@ -168,8 +144,7 @@ const scaled = [];
 for (const [size, merged] of [[600], [3000], [10_000], [30_000], [30_000, true]]) {
   scaled.push(await scale(real, queries, size, merged));
 }
-table(
-  'Search speed',
+table('Search speed', [
   ['Tools', 'Servers', 'Median, ms', '95th percentile, ms', 'First search, ms', 'Index, MiB'],
-  scaled,
-);
+  ...scaled,
+]);

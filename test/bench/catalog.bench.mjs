@@ -1,0 +1,29 @@
+// Installs each npm server of the built-in list as a user would, with made-up keys, and asks it for its tools.
+import { copyFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { installed } from './catalog.install.mjs';
+import { inSandbox, table } from './report.mjs';
+
+const MADE_UP = { DSN: 'sqlite:///:memory:' };
+
+async function check(box, name) {
+  const plan = await box.json(['install', name, '--offline', '--dry-run']);
+  const spec = [...installed.keys()].find((candidate) => plan.launch.includes(candidate));
+  if (!spec) return [];
+  // With the package in a folder above it, npx needs no network.
+  symlinkSync(installed.get(spec), join(box.home, 'node_modules'), 'junction');
+  copyFileSync(join(installed.get(spec), '../package.json'), join(box.home, 'package.json'));
+  const asked = plan.inputs.filter((input) => input.required && input.default === undefined);
+  const valueOf = (input) => MADE_UP[input.name] ?? 'made-up-value';
+  const plain = asked.flatMap((input) => (input.secret ? [] : ['--set', `${input.name}=${valueOf(input)}`]));
+  const secrets = asked.filter((input) => input.secret).map(valueOf);
+  await box.json(['install', name, '--offline', '--yes', ...plain], { input: secrets.join('\n') });
+  const [{ toolCount, detail }] = JSON.parse((await box.cli(['update', '--json'])).stdout).servers;
+  if (!toolCount) process.exitCode = 1;
+  return [[name, spec, toolCount ?? JSON.stringify(detail)]];
+}
+
+const { items } = await inSandbox((box) => box.json(['catalog', '--offline']));
+const rows = [];
+for (const { id } of items) rows.push(...(await inSandbox((box) => check(box, id))));
+table('The built-in npm servers', [['Server', 'Package', 'Tools'], ...rows]);
