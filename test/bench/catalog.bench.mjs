@@ -4,6 +4,11 @@ import { join } from 'node:path';
 import { installed } from './catalog.install.mjs';
 import { inSandbox, table } from './report.mjs';
 
+const CANNOT_START = {
+  dbhub: 'On Node 20 it lacks node:sqlite.',
+  'azure-devops': 'It needs its install script, which downloads a binary.',
+  firebase: 'It needs the network to list its tools.',
+};
 const MADE_UP = { DSN: 'sqlite:///:memory:' };
 
 async function check(box, name) {
@@ -19,8 +24,8 @@ async function check(box, name) {
   const secrets = asked.filter((input) => input.secret).map(valueOf);
   await box.json(['install', name, '--offline', '--yes', ...plain], { input: secrets.join('\n') });
   const [{ toolCount, detail }] = JSON.parse((await box.cli(['update', '--json'])).stdout).servers;
-  if (!toolCount) process.exitCode = 1;
-  return [[name, spec, toolCount ?? JSON.stringify(detail)]];
+  if (!toolCount && !CANNOT_START[name]) process.exitCode = 1;
+  return [[name, spec, toolCount ?? CANNOT_START[name] ?? JSON.stringify(detail)]];
 }
 
 const { items } = await inSandbox((box) => box.json(['catalog', '--offline']));

@@ -35,11 +35,13 @@ const popular = {
   notion: { command: 'notion-mcp-server', description: 'Pages and databases', share: 'all' },
   playwright: { command: 'playwright-mcp', description: 'Drives a browser' },
 };
-const display = { viewport: { width: 1200, height: 740 }, reducedMotion: 'reduce' };
+const display = { viewport: { width: 1200, height: 810 }, reducedMotion: 'reduce' };
 
 /** Each host opens the panel for a sandbox, and gives the themes and widths in which it can show it. */
 const hosts = {
   async editor(box, deviceScaleFactor) {
+    // The editor takes its path from a login shell.
+    box.write('.profile', `export PATH='${process.env.PATH}'\n`);
     const editor = await startEditor(box, { settings: { 'window.autoDetectColorScheme': true } });
     const { page, panel } = await editor.open(box.project, { ...display, deviceScaleFactor });
     await page.locator('.activitybar a.action-label[aria-label^="Meta-MCP"]').click();

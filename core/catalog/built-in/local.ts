@@ -110,7 +110,7 @@ export const LOCAL: BuiltInServer[] = [
   },
   {
     name: 'dbhub',
-    description: 'Run SQL on a PostgreSQL, MySQL, SQL Server or SQLite database',
+    description: 'Run SQL on a PostgreSQL, MySQL, SQL Server or SQLite database; needs Node 22',
     runs: 'npm:@bytebase/dbhub@1.4.0',
     args: ['--transport', 'stdio'],
     inputs: { DSN: { description: 'The connection string', secret: true } },
