@@ -54,7 +54,7 @@ function manyCallLines(calls: CallRecord[], short: (text: string, length: number
   return [...groups].slice(0, 50).map(([key, group]) => {
     const writes = group[0]?.tool.annotations?.readOnlyHint !== true;
     const shown = Math.max(Math.floor(BRIEF_LENGTH / 50 / groups.size), 1);
-    const args = group.map((call) => short(call.args, 80));
+    const args = [...new Set(group.map((call) => short(call.args, 80)))];
     const listed =
       args.length > shown ? [...args.slice(0, shown / 2), '…', ...args.slice(-shown / 2 - 1)] : args;
     return `- ${key} (${group.length}×)${writes ? `: ${listed.join(' ')}` : ''}`;

@@ -130,7 +130,7 @@ export class Requests {
   }
 
   async #describe(name: string): Promise<string> {
-    const isServer = !/__|\//.test(name) || this.session.servers().some((server) => server.name === name);
+    const isServer = !/__|[/.]/.test(name) || this.session.servers().some((server) => server.name === name);
     if (isServer)
       return getServerTools(this.session, { server_name: resolveServer(this.session, name).name });
     const { server, tool } = await resolveTarget(this.session, name);

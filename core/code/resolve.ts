@@ -65,9 +65,12 @@ export function resolveServer(session: Session, name: string): Server {
     name,
     servers.map((each) => each.name),
   );
-  const advice = meant
-    ? `Did you mean ${quoted(meant)}?`
-    : `Call tools as tools.<server>.<tool>(args), and find them with search(query). Servers: ${listed(servers)}.`;
+  // As in tools.github__get_issue: the server's name is right, and the form is wrong.
+  const holdsTool = meant && name.startsWith(meant) && /^[_./]+\w/.test(name.slice(meant.length));
+  const advice =
+    meant && !holdsTool
+      ? `Did you mean ${quoted(meant)}?`
+      : `Call tools as tools.<server>.<tool>(args), and find them with search(query). Servers: ${listed(servers)}.`;
   throw new Problem('unknown-server', `There is no server ${quoted(name)}. ${advice}`);
 }
 
@@ -102,9 +105,9 @@ async function resolvePair(session: Session, serverName: string, toolName: strin
   throw new Problem('unknown-tool', `${server.name} has no tool ${quoted(toolName)}. ${advice}`);
 }
 
-/** `server__tool` or `server/tool`. Either name may hold the separator too, so each split is tried. */
+/** `server__tool`, `server/tool` or `server.tool`. Either name may hold the separator too, so each split is tried. */
 async function resolveQualified(session: Session, name: string): Promise<Resolved> {
-  const splits = [...name.slice(0, 500).matchAll(/(?=(__|\/))/g)]
+  const splits = [...name.slice(0, 500).matchAll(/(?=(__|[/.]))/g)]
     .map(
       ({ index, 1: separator = '' }) => [name.slice(0, index), name.slice(index + separator.length)] as const,
     )

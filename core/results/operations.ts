@@ -12,12 +12,13 @@ import { fitTokens, startOf } from './tokens';
 import { NOTE_MARK } from './value';
 
 const QUERY_SECONDS = 5;
+const QUERY_MB = 1024;
 const DEFAULT_TOKENS = 5000;
 const NOTE_TOKENS = 60;
 
 // A pattern or a path can take unbounded time, so they run where they can be stopped.
 const workers = new WorkerPool(distFile('result-query.mjs'), () => ({
-  resourceLimits: { maxOldGenerationSizeMb: 1024 },
+  resourceLimits: { maxOldGenerationSizeMb: QUERY_MB },
 }));
 
 function withNote(text: string, note: string | undefined): ToolResult {
@@ -68,7 +69,7 @@ async function ask(query: Query, signal: AbortSignal): Promise<ToolResult> {
     const advice =
       query.kind === 'grep' ? 'pattern without nested repetition' : 'path with fewer ".." and filters';
     return errorResult(
-      `The ${query.kind} took too much time or memory and was stopped. Use a simpler ${advice}.`,
+      `The ${query.kind} was stopped at the limit of ${deadline.aborted ? `${QUERY_SECONDS} s` : `${QUERY_MB} MB`}. Use a simpler ${advice}.`,
     );
   }
 }

@@ -118,6 +118,10 @@ describe('names', () => {
     expect(await journal()).not.toContain('too early');
   });
 
+  test('a tool written as one name gets the right form', async () => {
+    expect(await errorOf('tools.lab__journal()')).toContain('tools.<server>.<tool>(args)');
+  });
+
   test('takes no comment, string or other variable for a tool', async () => {
     expect(await valueOf(`// tools.no.such()\nreturn 'tools.no.such()'`)).toBe('tools.no.such()');
     expect(await valueOf(`const tools = [{ name: 'x' }]; return tools.map((tool) => tool.name).length`)).toBe(
@@ -172,6 +176,22 @@ describe('values', () => {
     ],
   ])('%s', async (expression, expected) => {
     expect(JSON.parse(await valueOf(`return [${expression}]`))).toEqual([expected]);
+  });
+
+  test.each([
+    ['const m = new Map([["a", 1]]); return [m, m.keys(), Promise.resolve(2)]', '[{"a":1},["a"],2]'],
+    [
+      'return [new Map([[{}, 1], [{}, 2]]), new Map([[1, 1], ["1", 2]])]',
+      '[[[{},1],[{},2]],[[1,1],["1",2]]]',
+    ],
+    ['return [new URLSearchParams({ a: 1 }), new Float32Array(1)]', '["a=1",[0]]'],
+    ['const all = [1].values(); console.log(all); return [...all]', '[1]\nLogs:\n[an iterator'],
+    ['return tools.lab["echo-raw"]({ ids: new Map([[7, 1]]).keys() })', '{"ids":[7]}'],
+    ['return new Error("outer", { cause: new Error("inner") })', 'Error: outer, caused by Error: inner'],
+    ['return tools.lab.fail', '[a function]'],
+    ['return describe("lab.writeEntry")', 'lab/write_entry(entry: string)'],
+  ])('nothing is lost or run on the way out: %s', async (code, text) => {
+    expect(await valueOf(code)).toContain(text);
   });
 
   test('big integers keep their digits, there and back', async () => {

@@ -21,12 +21,15 @@ export function installConsole(host: Host, values: Values): void {
     warn: log,
     error: log,
     group: log,
+    groupCollapsed: log,
     dir: (value: unknown) => log(value),
     table: (value: unknown) => log(value),
     assert: (holds: unknown, ...args: unknown[]) => (holds ? undefined : log('Assertion failed', ...args)),
     groupEnd: ignore,
     time: ignore,
+    timeLog: ignore,
     timeEnd: ignore,
+    clear: ignore,
   };
   Object.assign(globalThis, { console });
 }

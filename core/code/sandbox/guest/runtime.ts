@@ -43,14 +43,14 @@ export function installRuntime(host: Host, values: Values): Runtime {
 
   function fail(error: unknown): void {
     if (!(error instanceof Error)) return host.fail(`The script threw ${values.show(error)}`, '');
-    const causes = error instanceof AggregateError ? `: ${values.show(error.errors)}` : '';
     const request = requestOf.get(error);
-    host.fail(request ? error.message : String(error) + causes, String(error.stack), request);
+    host.fail(request ? error.message : values.show(error), String(error.stack), request);
   }
 
   async function run(script: () => Promise<unknown>, races: boolean): Promise<void> {
     let value = await script();
-    if (typeof value === 'function') value = await (value as () => unknown)();
+    // A tool that is returned, to have a look at it, must not run.
+    if (typeof value === 'function' && !('isTool' in value)) value = await (value as () => unknown)();
     // Work that was not awaited is finished, as in Node, unless it lost a race.
     const matters = ({ delay, repeats }: { delay: number; repeats: boolean }): boolean =>
       value === undefined || (!repeats && delay <= SHORT_TIMER_MS);

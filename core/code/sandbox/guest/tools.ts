@@ -31,7 +31,10 @@ export function installTools(host: Host, runtime: Runtime, values: Values): void
   }
 
   const serverApi = (server: string): Record<string, unknown> =>
-    namespace((tool) => (args: unknown) => call([server, tool], args), server);
+    namespace(
+      (tool) => Object.assign((args: unknown) => call([server, tool], args), { isTool: true }),
+      server,
+    );
   const tools = namespace(serverApi);
 
   type Options = { query?: string; server?: string; server_name?: string; limit?: number };

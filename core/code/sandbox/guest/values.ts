@@ -77,9 +77,22 @@ export function installValues(): Values {
     return typeof address === 'string' && typeof (text ?? blob) === 'string';
   }
 
+  /** JSON would write a collection or an iterator, such as `map.keys()`, as `{}`. */
   function plain(value: unknown): unknown {
-    if (value instanceof Map) return Object.fromEntries(value) as unknown;
-    return value instanceof Set || value instanceof Uint8Array ? [...value] : value;
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+    if (value instanceof URLSearchParams) return String(value);
+    if (value instanceof Map) {
+      const fields = [...value.keys()].some((key) => key instanceof Object) ? {} : Object.fromEntries(value);
+      return Object.keys(fields).length === value.size ? fields : [...value];
+    }
+    return Symbol.iterator in value ? [...(value as Iterable<unknown>)] : value;
+  }
+
+  function errorText(error: Error): string {
+    const cause = error instanceof AggregateError ? error.errors : error.cause;
+    if (cause === undefined) return String(error);
+    const text = (each: unknown): string => (each instanceof Error ? String(each) : stringify(each));
+    return `${String(error)}, caused by ${[cause].flat().map(text).join('; ')}`;
   }
 
   function visible(value: unknown, extras?: Extras): unknown {
@@ -90,7 +103,14 @@ export function installValues(): Values {
       extras?.unsettled.push(value);
       return '[a promise: an await is missing]';
     }
-    if (value instanceof Error || value instanceof RegExp) return String(value);
+    if (value instanceof Error) return errorText(value);
+    if (value instanceof RegExp) return String(value);
+    if (Symbol.iterator in value && 'next' in value) {
+      // Reading uses it up, which a log must not do.
+      if (!extras) return '[an iterator: spread it to see its items]';
+      if (!extras.settled.has(value)) extras.settled.set(value, plain(value));
+      return extras.settled.get(value);
+    }
     extras?.media.push(...(carried.get(value) ?? []));
     if (!isMedia(value as Fields)) return plain(value);
     extras?.media.push(value);
