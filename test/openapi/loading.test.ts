@@ -146,6 +146,8 @@ describe('reading', () => {
     ['openapi: 3.0.0\na: &a [*a]', 'alias contains itself'],
     [`{"openapi": "3.0.0", "a": ${'['.repeat(50_000)}${']'.repeat(50_000)}}`, 'more than 200 levels'],
     [`openapi: 3.0.0\na: ${'['.repeat(50_000)}`, 'more than 200 levels'],
+    [`{"openapi": "3.0.0", "a": [${'0,'.repeat(3e6)}0]}`, 'limit of 3000000 values'],
+    [`openapi: 3.0.0\na:\n${'- 0\n'.repeat(3e6)}`, 'limit of 3000000 values'],
     [Buffer.from('\uFEFFopenapi: 3.0.0', 'utf16le'), 'not UTF-8'],
   ])('a broken document is refused with its cause (%#)', async (text, message) => {
     const { box, open } = opener();

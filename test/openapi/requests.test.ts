@@ -156,6 +156,20 @@ describe('bodies', () => {
     );
   });
 
+  test('a body that may be JSON or multipart is multipart when it holds a file', async () => {
+    const media = { schema: object({ name: string, photo: { ...string, format: 'binary' } }) };
+    const content = { 'application/json': media, 'multipart/form-data': media };
+    const { send } = await oneOperation({ requestBody: { content } });
+    expect((await send({ body: { name: 'a' } })).headers['content-type']).toBe('application/json');
+    expect(String((await send({ body: { photo: { base64: 'aGk=' } } })).body)).toContain('\r\n\r\nhi\r\n');
+  });
+
+  test('a JSON body offers no file', async () => {
+    const requestBody = json(object({ page: { ...string, contentMediaType: 'text/html' } }));
+    const [tool] = await (await oneOperation({ requestBody })).tools();
+    expect(tool.inputSchema.properties.body.properties.page.type).toBe('string');
+  });
+
   test('raw bytes and text go as they are', async () => {
     const bytes = await bodyOf('application/octet-stream', { type: 'string', format: 'binary' });
     expect((await bytes.send({ body: { base64: 'AP8=' } })).body).toEqual(Buffer.from([0, 255]));
@@ -247,6 +261,12 @@ describe('replies', () => {
     ).toBe('é');
     expect((await replyTo({ status: 204 })).content[0].text).toBe('HTTP 204 No Content');
     expect((await replyTo({ headers: { etag: '"1"' } }, 'head')).content[0].text).toContain('etag: "1"');
+  });
+
+  test('text of a type that no list holds is text', async () => {
+    const answer = () => ({ headers: { 'content-type': 'application/vnd.shop.diff' }, body: '+ é' });
+    const { call } = await oneOperation({}, { answer });
+    expect((await call('go')).content).toEqual([{ type: 'text', text: '+ é' }]);
   });
 
   test('bytes become an image, audio or a resource', async () => {

@@ -49,6 +49,33 @@ test('schemas stand alone as JSON Schema, with a cycle kept as a reference', asy
   ]);
 });
 
+test('a read-only field is not asked for, whichever member of an allOf requires it', async () => {
+  const schemas = {
+    Id: { ...string, readOnly: true },
+    Base: object({ id: { allOf: [ref('Id')] }, name: string }),
+  };
+  const required = ['id', 'name'];
+  for (const body of [{ allOf: [ref('Base')], required }, { allOf: [ref('Base'), { required }] }]) {
+    const { tools } = await oneOperation({ requestBody: json(body) }, { components: { schemas } });
+    const accepts = compile((await tools())[0].inputSchema);
+    expect([accepts({ body: { name: 'a' } }), accepts({ body: {} })]).toEqual([true, false]);
+  }
+});
+
+test("a discriminator's values reach the alternatives", async () => {
+  const schemas = { Cat: object({ kind: string }), Dog: object({ kind: string }) };
+  const discriminator = { propertyName: 'kind', mapping: { cat: ref('Cat').$ref, dog: 'Dog', puppy: 'Dog' } };
+  const requestBody = json({ oneOf: [ref('Cat'), ref('Dog')], discriminator });
+  const { tools } = await oneOperation({ requestBody }, { components: { schemas } });
+  const accepts = compile((await tools())[0].inputSchema);
+  expect(['cat', 'puppy', 'Cat'].map((kind) => accepts({ body: { kind } }))).toEqual([true, true, false]);
+});
+
+test('a description loses the tags that shape it, and keeps those that it speaks of', async () => {
+  const { tools } = await oneOperation({ description: '<p>Use <b> or `<i>x</i>` in <code>text</code>.</p>' });
+  expect((await tools())[0].description).toContain('Use <b> or `<i>x</i>` in `text`.');
+});
+
 test('a large web of schemas that all refer to each other stays bounded', async () => {
   const indexes = [...Array(300).keys()];
   const fieldsOf = (index) =>

@@ -3,6 +3,7 @@ import type { Api } from '../document/api';
 import { kindOf } from '../document/media-types';
 import type { Media, Operation, Parameter } from '../document/model';
 import { claimName } from '../document/values';
+import { fileFieldsOf } from './body';
 
 /** What the arguments of an operation's tool are called. */
 export interface Arguments {
@@ -24,8 +25,8 @@ function isSupplied(parameter: Parameter, api: Api, launch: OpenApiLaunch): bool
   );
 }
 
-/** The same object as a form or as XML is no real alternative to JSON. */
-function choicesOf({ body }: Operation): Media[] {
+/** The same object as a form or as XML is no real alternative to JSON, unless it holds a file. */
+function choicesOf({ body }: Operation, api: Api): Media[] {
   if (!body) return [];
   const [first, ...others] = body.content;
   const shape = JSON.stringify(first.schema);
@@ -34,7 +35,7 @@ function choicesOf({ body }: Operation): Media[] {
     kindOf(first.type) === 'text' ||
     type.includes('patch+json') ||
     JSON.stringify(schema) !== shape;
-  return [first, ...others.filter(isOwn)];
+  return [first, ...others.filter((media) => isOwn(media) || fileFieldsOf(media, api).length > 0)];
 }
 
 export function argumentsOf(operation: Operation, api: Api, launch?: OpenApiLaunch): Arguments {
@@ -45,6 +46,6 @@ export function argumentsOf(operation: Operation, api: Api, launch?: OpenApiLaun
     const { name } = parameter;
     parameters.set(claimName(taken.has(name) ? `${name}_${parameter.in}` : name, taken), parameter);
   }
-  const media = choicesOf(operation);
+  const media = choicesOf(operation, api);
   return { parameters, media, contentType: media.length > 1 ? claimName('contentType', taken) : undefined };
 }

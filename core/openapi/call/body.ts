@@ -78,11 +78,24 @@ function form(value: unknown, media: Media): Payload {
   return { type: media.type, bytes: Buffer.from(formText(pairs)) };
 }
 
+/** All that a body's schema says about one field. */
+function schemasOf(name: string, { schema }: Media, api: Api): Schema[] {
+  return api.facets(schema).flatMap(({ properties }) => api.facets(mapping(mapping(properties)[name])));
+}
+
+const fileIn = (field: Schema[], api: Api): Schema | undefined =>
+  [...field, ...field.flatMap(({ items }) => api.facets(mapping(items)))].find(isFile);
+
+/** The fields that a body sends as files. */
+export function fileFieldsOf(media: Media, api: Api): string[] {
+  if (kindOf(media.type) !== 'multipart') return [];
+  const names = api.facets(media.schema).flatMap(({ properties }) => Object.keys(mapping(properties)));
+  return names.filter((name) => fileIn(schemasOf(name, media, api), api));
+}
+
 function partsOf(name: string, value: unknown, media: Media, api: Api): [string, Upload][] {
-  const inside = (schemas: Schema[], pick: (schema: Schema) => unknown): Schema[] =>
-    schemas.flatMap((schema) => api.facets(mapping(pick(schema))));
-  const field = inside(api.facets(media.schema), ({ properties }) => mapping(properties)[name]);
-  const file = [...field, ...inside(field, ({ items }) => items)].find(isFile);
+  const field = schemasOf(name, media, api);
+  const file = fileIn(field, api);
   const encoding = encodingOf(media, name);
   const declared = (encoding.contentType ?? text(file?.contentMediaType))
     ?.split(',')

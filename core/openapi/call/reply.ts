@@ -2,7 +2,6 @@ import { isUtf8 } from 'node:buffer';
 import { MIMEType } from 'node:util';
 import { withNotes } from '../../gateway/notes';
 import type { ContentBlock, ToolResult } from '../../protocol/mcp';
-
 import { essenceOf, kindOf } from '../document/media-types';
 import { bodyOf, shown, statusOf } from '../http';
 import { LIMITS } from '../limits';
@@ -10,18 +9,20 @@ import { LIMITS } from '../limits';
 /** Headers without which a caller could not go on: the next page, the new resource, when to retry. */
 const NEEDED =
   /^(link|location|operation-location|retry-after|(x-)?(total(-count|-pages)?|next-(page|cursor)|continuation-token)|x-ms-continuation)$/;
+const BYTES = /^(image|audio|video)\/|octet-stream|pdf|protobuf|msgpack|cbor/;
 const PRIVATE = /^(set-cookie|.*authorization)$/;
 
 function textIn(bytes: Buffer, type: string): string | undefined {
-  if (/^(image|audio|video)\//.test(type) && kindOf(type) === 'binary') return undefined;
+  const isKnownText = kindOf(type) !== 'binary';
+  if (!isKnownText && BYTES.test(type)) return undefined;
   try {
     const charset = type.includes('charset') ? new MIMEType(type).params.get('charset') : null;
-    if (charset && kindOf(type) !== 'binary') return new TextDecoder(charset).decode(bytes);
+    if (charset && isKnownText) return new TextDecoder(charset).decode(bytes);
   } catch {
     // An unknown character set is left to the test below.
   }
-  const mayBeText = kindOf(type) !== 'binary' || essenceOf(type) === '';
-  return mayBeText && isUtf8(bytes) ? new TextDecoder().decode(bytes) : undefined;
+  // No list holds every type of text, such as application/vnd.github.diff.
+  return isUtf8(bytes) && (isKnownText || !bytes.includes(0)) ? new TextDecoder().decode(bytes) : undefined;
 }
 
 function blockOf(bytes: Buffer, type: string, uri: string): ContentBlock {

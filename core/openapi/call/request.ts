@@ -5,8 +5,9 @@ import { Problem } from '../../system/problem';
 import type { Api } from '../document/api';
 import { inconvenience } from '../document/media-types';
 import type { Media, Operation } from '../document/model';
+import { isMapping, list, mapping } from '../document/values';
 import type { Arguments } from './arguments';
-import { encodeBody } from './body';
+import { encodeBody, fileFieldsOf } from './body';
 import { formText, type Pair, pairsOf, percentEncode, textOf, verbatim } from './styles';
 
 /** A request before it has an address and credentials. Names and values are encoded. */
@@ -50,6 +51,15 @@ function fillPath(template: string, values: Map<string, string>): string {
 function chooseMedia({ media, contentType }: Arguments, args: JsonObject, api: Api): Media | undefined {
   const wanted = contentType === undefined ? undefined : args[contentType];
   if (wanted === undefined || wanted === null) {
+    // JSON cannot carry a file. A string may be its address, though, where JSON has a schema of its own.
+    const isFile = (value: unknown, { schema }: Media): boolean =>
+      list(value).some(
+        (item) => isMapping(item) || stringifyExact(schema) === stringifyExact(media[0]?.schema),
+      );
+    const upload = media.find((each) =>
+      fileFieldsOf(each, api).some((name) => isFile(mapping(args.body)[name], each)),
+    );
+    if (upload) return upload;
     // Among JSON types, only a JSON Patch is always a list.
     const patch = media.find(({ type }) => type.includes('json-patch'));
     const takesList = media[0] && api.facets(media[0].schema).some(({ type }) => type === 'array');

@@ -5,7 +5,7 @@ import type { Api } from '../document/api';
 import type { Schema } from '../document/model';
 import { refTo } from '../document/pointer';
 import { mapSubschemas } from '../document/subschemas';
-import { isMapping, mapping, texts } from '../document/values';
+import { mapping, texts } from '../document/values';
 import { FILE, isFile } from './body';
 
 const DEFS = '#/$defs/';
@@ -15,23 +15,31 @@ const INPUT_ONLY = /^(format|pattern|default|readOnly|(min|max)(imum|Length|Prop
 /** The share of the budget that one description of an input may take, by its depth. */
 const DESCRIPTION_SHARES = [0, 0.1, 0.05, 0.025, 0.02];
 
-/** A schema as one direction sees it: without the fields that only travel the other way. */
-export function forDirection(schema: Schema, direction: Direction, api: Api): Schema {
-  if (!isMapping(schema.properties)) return schema;
-  const mark = direction === 'input' ? 'readOnly' : 'writeOnly';
-  const isAbsent = (field: Schema): boolean =>
-    Boolean(field[mark] ?? (typeof field.$ref === 'string' && api.schema(referenceName(field.$ref))[mark]));
-  const fields = Object.entries(schema.properties);
-  const absent = new Set(fields.filter(([, field]) => isAbsent(mapping(field))).map(([name]) => name));
-  if (absent.size === 0) return schema;
-  // They stay allowed, since callers send back what they have read.
-  const { additionalProperties, ...rest } = schema;
+/** A field can be marked in one member of an `allOf` and required in another. */
+function without(schema: Schema, absent: Set<string>): Schema {
+  const { additionalProperties, properties, required, allOf, ...rest } = schema;
+  const fields = Object.entries(mapping(properties)).filter(([name]) => !absent.has(name));
   return {
     ...rest,
+    // They stay allowed, since callers send back what they have read.
     ...(additionalProperties !== false && additionalProperties !== undefined && { additionalProperties }),
-    properties: Object.fromEntries(fields.filter(([name]) => !absent.has(name))),
-    required: texts(schema.required).filter((name) => !absent.has(name)),
+    ...(properties !== undefined && { properties: Object.fromEntries(fields) }),
+    ...(required !== undefined && { required: texts(required).filter((name) => !absent.has(name)) }),
+    ...(Array.isArray(allOf) && { allOf: allOf.map((member) => without(mapping(member), absent)) }),
   };
+}
+
+/** A schema as one direction sees it: without the fields that only travel the other way. */
+export function forDirection(schema: Schema, direction: Direction, api: Api): Schema {
+  if (!schema.properties && !schema.allOf && !schema.required) return schema;
+  const mark = direction === 'input' ? 'readOnly' : 'writeOnly';
+  const isMarked = (field: Schema): unknown =>
+    field[mark] ?? ((field.$ref ?? field.allOf) && api.facets(field, ['allOf']).some((facet) => facet[mark]));
+  const absent = new Set<string>();
+  for (const { properties } of api.facets(schema, ['allOf']))
+    for (const [name, field] of Object.entries(mapping(properties)))
+      if (isMarked(mapping(field))) absent.add(name);
+  return absent.size > 0 ? without(schema, absent) : schema;
 }
 
 interface Definition {
@@ -50,6 +58,8 @@ export class ToolSchemas {
     private readonly direction: Direction,
     /** Characters of nested components for one tool. */
     private readonly budget: number,
+    /** Only a multipart body can hold a file. Anywhere else such a field is the string that its schema says. */
+    private readonly hasFiles = false,
   ) {}
 
   /** `schema` with `$defs` for what it refers to, nearest first. Past the budget a reference becomes an open type. */
@@ -114,7 +124,7 @@ export class ToolSchemas {
       ...(isInput && depth < 3 && example !== undefined && { example }),
     };
     for (const key in schema) if (!isInput && INPUT_ONLY.test(key)) schema[key] = undefined;
-    if (isInput && isFile(schema)) return { ...FILE, ...words };
+    if (this.hasFiles && isFile(schema)) return { ...FILE, ...words };
     if (typeof schema.$ref === 'string') {
       const name = referenceName(schema.$ref);
       uses.add(name);

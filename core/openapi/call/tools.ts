@@ -77,22 +77,25 @@ function annotationsOf({ method }: Operation): Tool['annotations'] {
 
 export async function toolsOf(api: Api, launch: OpenApiLaunch): Promise<Tool[]> {
   const headings = api.outline.headings.filter(({ webhook }) => !webhook);
-  const schemasFor = (direction: Direction): ToolSchemas =>
+  const schemasFor = (direction: Direction, hasFiles?: boolean): ToolSchemas =>
     new ToolSchemas(
       api,
       direction,
       Math.max(BUDGET.least, Math.min(BUDGET.most, BUDGET[direction] / headings.length)),
+      hasFiles,
     );
-  const [inputs, outputs] = [schemasFor('input'), schemasFor('output')];
+  const [inputs, uploads, outputs] = [schemasFor('input'), schemasFor('input', true), schemasFor('output')];
   const tools: Tool[] = [];
   for await (const { name } of takingTurns(headings)) {
     const operation = api.operation(name);
     if (!operation) continue;
     const output = outputOf(operation);
+    const names = argumentsOf(operation, api, launch);
+    const isUpload = names.media.some(({ type }) => kindOf(type) === 'multipart');
     tools.push({
       name,
       description: descriptionOf(operation),
-      inputSchema: inputs.standalone(inputOf(operation, argumentsOf(operation, api, launch))),
+      inputSchema: (isUpload ? uploads : inputs).standalone(inputOf(operation, names)),
       ...(output && { outputSchema: outputs.standalone(output) }),
       annotations: annotationsOf(operation),
     });

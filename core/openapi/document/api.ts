@@ -1,7 +1,7 @@
 import { parseExact } from '../../system/exact-json';
 import { referenceName } from '../../tools/render/references';
 import type { Compiled, Operation, Outline, Schema } from './model';
-import { mapping } from './values';
+import { list, mapping } from './values';
 
 /** A loaded document. It never changes; a changed source gives a new one. */
 export class Api {
@@ -35,12 +35,13 @@ export class Api {
     return schema;
   }
 
-  /** A schema and all that describe the same value: what it refers to, and its `allOf`, `anyOf` and `oneOf`. */
-  facets(schema: Schema): Schema[] {
+  /** A schema and all that describe the same value: what it refers to, and the members of its `combinations`. */
+  facets(schema: Schema, combinations = ['allOf', 'anyOf', 'oneOf']): Schema[] {
     const found = new Set([schema]);
-    for (const { $ref, allOf, anyOf, oneOf } of found) {
-      if (typeof $ref === 'string') found.add(this.schema(referenceName($ref)));
-      for (const member of [allOf, anyOf, oneOf].flat()) if (member) found.add(mapping(member));
+    for (const facet of found) {
+      if (typeof facet.$ref === 'string') found.add(this.schema(referenceName(facet.$ref)));
+      for (const keyword of combinations)
+        for (const member of list(facet[keyword])) found.add(mapping(member));
     }
     return [...found];
   }

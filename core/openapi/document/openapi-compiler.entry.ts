@@ -15,6 +15,7 @@ export type Answer = { compiled: Compiled } | { missing: string[] } | { code: st
 
 const files: Files = new Map();
 const warnings: string[] = [];
+const used = { values: 0 };
 let root: { address: string; label: string } | undefined;
 
 function mentionsVersion(bytes: Uint8Array): boolean {
@@ -30,7 +31,7 @@ async function answer(deliveries: Delivery[]): Promise<Answer> {
       continue;
     }
     const { address, label, location, bytes } = delivery;
-    const value = await parseFile(bytes, label, (warning) => warnings.push(warning)).catch(
+    const value = await parseFile(bytes, label, (warning) => warnings.push(warning), used).catch(
       (error: unknown) => {
         throw root || mentionsVersion(bytes) ? error : notAnApi(label);
       },

@@ -1,3 +1,4 @@
+import { valueAt } from '../../config/jsonc';
 import type { JsonObject } from '../../system/json';
 import type { Schema } from './model';
 import { refTo, namesAlong } from './pointer';
@@ -75,6 +76,7 @@ export class Schemas {
       if (value !== undefined) schema[key] = value;
     }
     this.#modernize(schema, raw);
+    if (isMapping(raw.discriminator)) this.#discriminate(schema, raw.discriminator, node);
     return flag(raw.nullable) || flag(raw['x-nullable']) ? allowNull(schema) : schema;
   }
 
@@ -140,6 +142,26 @@ export class Schemas {
     const { properties } = raw;
     const marked = Object.keys(properties).filter((name) => mapping(properties[name]).required === true);
     if (marked.length > 0) schema.required = [...new Set([...texts(schema.required), ...marked])];
+  }
+
+  /** Gives each alternative the values that select it, which often stand nowhere but in the discriminator. */
+  #discriminate(schema: Schema, discriminator: JsonObject, node: Node): void {
+    const field = text(discriminator.propertyName);
+    const keyword = schema.oneOf ? 'oneOf' : 'anyOf';
+    const choices = Object.entries(mapping(discriminator.mapping));
+    for (const [index, member] of children(child(node, keyword))) {
+      const { $ref } = mapping(member.value);
+      if (!field || typeof $ref !== 'string') continue;
+      // A choice is the reference, or the name at its end.
+      const values = choices
+        .filter(([, to]) => to === $ref || $ref.endsWith(`/${text(to)}`))
+        .map(([value]) => value);
+      const own = mapping(valueAt(this.references.follow(member)?.value, ['properties', field]));
+      if (values.length === 0 || own.enum || own.const !== undefined || (own.type ?? 'string') !== 'string')
+        continue;
+      const target = mapping(list(schema[keyword])[Number(index)]);
+      target.properties = { ...mapping(target.properties), [field]: { enum: values } };
+    }
   }
 
   #reference(ref: string, from: Node): string | undefined {

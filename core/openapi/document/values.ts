@@ -4,6 +4,7 @@ import { oneLine } from '../../tools/render/text';
 
 // Real documents put the wrong kind of value almost anywhere, so every field is read through one of these.
 
+const CODE_OR_TAG = /`[^`]*`|<\/?(p|br|code|a|em|strong|b|i|ul|ol|li|div|span)(?: [^<>]*)?\/?>/g;
 const TAGS: Record<string, string> = { p: '\n', br: '\n', li: '\n', div: '\n', code: '`' };
 
 /** A number that would lose its spelling, as in `version: 1.10`, or its precision. */
@@ -45,14 +46,22 @@ export function flag(value: unknown): boolean {
   return value === true || (typeof value === 'string' && /^(true|yes|on)$/i.test(value));
 }
 
-/** A description without the HTML tags that only shape it. */
-export const prose = (value: unknown): string | undefined =>
-  text(value)
-    ?.replace(
-      /<\/?(p|br|code|a|em|strong|b|i|ul|ol|li|div|span)( [^<>]*)?\/?>/g,
-      (_tag, name: string) => TAGS[name] ?? '',
-    )
-    .trim() || undefined;
+/** A description without the HTML tags that only shape it. A tag that it speaks of is quoted, or never closed. */
+export function prose(value: unknown): string | undefined {
+  let words = text(value) ?? '';
+  if (words.includes('<')) {
+    const shaping = new Set([
+      'p',
+      'br',
+      'li',
+      ...Array.from(words.matchAll(/<\/(\w+)>/g), ([, name]) => name),
+    ]);
+    words = words.replace(CODE_OR_TAG, (whole, name?: string) =>
+      name && shaping.has(name) ? (TAGS[name] ?? '') : whole,
+    );
+  }
+  return words.trim() || undefined;
+}
 
 export const line = (value: unknown): string => oneLine(text(value));
 

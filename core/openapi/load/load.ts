@@ -4,6 +4,7 @@ import { Worker } from 'node:worker_threads';
 import { distFile } from '../../system/build';
 import { hashOf } from '../../system/hash';
 import { codeOf, messageOf, Problem } from '../../system/problem';
+import { unlessAborted } from '../../system/wait';
 import { Api } from '../document/api';
 import type { Answer, Delivery } from '../document/openapi-compiler.entry';
 import { tooLarge } from '../http';
@@ -104,10 +105,11 @@ class Loading {
           throw new Problem('too-large', `${label} refers to more than ${LIMITS.files} files. Bundle it.`);
         }
         deliveries = [];
-        await fewAtOnce(answer.missing, async (file) => {
+        const reading = fewAtOnce(answer.missing, async (file) => {
           signal.throwIfAborted();
           deliveries.push(await this.#deliverOrExplain(file));
         });
+        await unlessAborted(reading, signal);
       }
     } catch (error) {
       if (signal.aborted) throw new Problem('timeout', `${label} did not load in ${LIMITS.loadMs / 1000} s.`);

@@ -129,6 +129,11 @@ export async function read(source: Source, address: string, known: Validators = 
     return await (isWeb(address) ? readRemote : readLocal)(source, address, known);
   } catch (error) {
     if (error instanceof Problem) throw error;
+    if (error instanceof Error && error.name === 'TimeoutError')
+      throw new Problem(
+        'timeout',
+        `${labelOf(address)} did not arrive within the limit of ${LIMITS.fetchMs / 1000} s.`,
+      );
     const why = codeOf(error) === 'ENOENT' ? 'there is no such file' : messageOf(error);
     throw new Problem('unreadable', `Cannot read ${labelOf(address)}: ${why}.`);
   }
