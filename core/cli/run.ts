@@ -98,9 +98,13 @@ async function dispatch([name, ...args]: string[], signal: AbortSignal): Promise
 /** Runs one command and sets the exit code. */
 export async function run(argv: string[]): Promise<void> {
   const interrupt = new AbortController();
+  let interruptedAt = Infinity;
   for (const signal of ['SIGINT', 'SIGTERM']) {
-    process.once(signal, () => {
+    process.on(signal, () => {
+      // The file libraries raise a signal again at once; only a person's second one skips the clean-up.
+      if (Date.now() - interruptedAt > 500) process.exit(INTERRUPTED);
       interrupt.abort(new Problem('cancelled', 'Cancelled.'));
+      interruptedAt = Date.now();
       setTimeout(() => process.exit(INTERRUPTED), 10_000).unref();
     });
   }

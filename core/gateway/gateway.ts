@@ -225,6 +225,7 @@ export class Gateway {
     for (const problem of problems) this.logs.hub('warn', problem);
     for (const session of this.sessions) session.forgetServers();
     this.reconcile();
+    this.subscriptions.renew();
     for (const session of this.followed) this.follow(session);
     this.emit('config');
     this.listsChanged();

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Backend } from '../backends/backend';
 import { type Claim, claimOf, EVERY_CAPABILITY, type Tenant } from '../backends/pool/claim';
 import { Instance } from '../backends/pool/instance';
@@ -16,6 +17,7 @@ import { fingerprintOf } from './trust/fingerprints';
 
 const LIST_TIMEOUT = 30_000;
 const EXTRAS_PATIENCE = 2000;
+const FALSE_ALARM_PAUSE = 1000;
 const RETRY_AFTER = 5 * 60_000;
 const EXTRAS: ListName[] = ['prompts', 'resources', 'resourceTemplates'];
 
@@ -87,9 +89,12 @@ export class Indexer {
   private async readStale(instance: Instance, lists: Set<ListName>): Promise<void> {
     await instance.ready.catch(() => {});
     while (lists.size > 0 && instance.state === 'running') {
-      const now = [...lists];
+      const [now, before] = [[...lists], instance.listing];
       lists.clear();
       await this.read(instance, now, AbortSignal.timeout(LIST_TIMEOUT)).catch(() => {});
+      // A server that announces a change whenever it is listed would keep both ends spinning.
+      if (lists.size > 0 && instance.listing === before)
+        await sleep(FALSE_ALARM_PAUSE, undefined, { ref: false });
     }
     this.stale.delete(instance);
   }

@@ -10,7 +10,7 @@ export function withNotes(result: ToolResult, notes: string[]): ToolResult {
 }
 
 export function hasNote({ content }: ToolResult): boolean {
-  return content?.at(-1)?.text?.startsWith('[meta-mcp] ') ?? false;
+  return String(content?.at(-1)?.text).startsWith('[meta-mcp] ');
 }
 
 /** Some clients show nothing of a result that has only `structuredContent`. */

@@ -1,9 +1,11 @@
 import type { Instance } from '../backends/pool/instance';
 import type { JsonObject } from '../system/json';
 import type { ClientSession } from './client-session';
+import { EntryServer } from './servers';
 
 interface Subscription {
   session: ClientSession;
+  server: string;
   /** The claim key of the backend. */
   key: string;
   uri: string;
@@ -27,6 +29,14 @@ export class Subscriptions {
     );
     this.all = this.all.filter((one) => !removed.includes(one));
     return removed.filter(({ key, uri }) => !this.all.some((one) => one.key === key && one.uri === uri));
+  }
+
+  /** Hands the subscriptions of edited entries to the backends that they now stand for. */
+  renew(): void {
+    for (const subscription of this.all) {
+      const server = subscription.session.find(subscription.server);
+      if (server instanceof EntryServer && server.launch) subscription.key = server.claim.key;
+    }
   }
 
   urisOf({ claim }: Instance): string[] {

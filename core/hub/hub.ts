@@ -76,7 +76,7 @@ export class Hub {
 
   /** Tells the clients that the end is intended, so that they wait for their next request to start another hub. */
   announceStop(): void {
-    for (const channel of this.connections.values()) channel.send({ jsonrpc: '2.0', method: STOPPING });
+    for (const channel of this.connections.values()) void channel.send({ jsonrpc: '2.0', method: STOPPING });
   }
 
   /** Closes the connections but `except`, and returns when every backend has stopped. */

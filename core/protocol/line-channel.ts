@@ -46,8 +46,11 @@ export class LineChannel implements Channel {
     this.output.on('error', () => {}).on('drain', () => this.input.resume());
   }
 
-  send(message: Message): void {
-    const congested = this.output.writableLength > CONGESTED_BYTES;
+  send(message: Message): void | Promise<void> {
+    const unread = this.output.writableLength + this.outgoing.length;
+    // Errors to a client stay few, because its requests wait.
+    if (unread > MAX_UNREAD_BYTES && (!message.error || this.options.noise)) return turnAway(message);
+    const congested = unread > CONGESTED_BYTES;
     if (this.ended || (congested && !this.options.noise && DISPENSABLE.test(message.method ?? ''))) return;
     const large = writeLargeResult(message);
     if (large) {
@@ -79,13 +82,7 @@ export class LineChannel implements Channel {
     const text = this.outgoing;
     this.outgoing = '';
     this.output.write(text);
-    const unread = this.output.writableLength;
-    if (unread > MAX_UNREAD_BYTES) {
-      this.output.destroy();
-      this.end(new Problem('not-reading', 'The other side stopped reading its messages.'));
-    } else if (unread > CONGESTED_BYTES && !this.options.noise) {
-      this.input.pause();
-    }
+    if (this.output.writableLength > CONGESTED_BYTES && !this.options.noise) this.input.pause();
   }
 
   private receive(bytes: Buffer): void {
@@ -106,12 +103,12 @@ export class LineChannel implements Channel {
 
   private reject(line: string, code: number, message: string): void {
     if (this.options.noise) this.options.noise(line.trimEnd());
-    else this.send({ jsonrpc: '2.0', id: null, error: { code, message } });
+    else void this.send({ jsonrpc: '2.0', id: null, error: { code, message } });
   }
 
   /** An oversized reply fails our own request; an oversized request is answered. */
   private refuse({ reply, wasRequest }: ReturnType<typeof tooLongReply>): void {
-    if (wasRequest) this.send(reply);
+    if (wasRequest) void this.send(reply);
     else if (reply.id !== null) this.listener?.message(reply);
     else this.end(new Problem('too-large', reply.error.message));
   }
@@ -121,4 +118,12 @@ export class LineChannel implements Channel {
     this.ended = true;
     this.listener?.closed(reason);
   }
+}
+
+/** Fails one message and keeps the connection, whose end would cost the other party its state. */
+function turnAway({ id, method, error }: Message): void | Promise<void> {
+  if (id === undefined || error) return;
+  const what = method ? 'The request was not sent' : 'The request ran, but its result was dropped';
+  const why = `over ${MAX_UNREAD_BYTES / 2 ** 20} MB of earlier messages are still unread`;
+  return Promise.reject(new Problem('not-reading', `${what}: ${why}. Make fewer large calls at a time.`));
 }

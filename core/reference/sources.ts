@@ -38,8 +38,13 @@ export class Sources {
       try {
         const found = readSource(source, machine);
         const missingSince = last?.missingSince ?? Date.now();
-        if (found || Date.now() - missingSince >= ABSENCE_GRACE)
-          read = { stamp, servers: found?.servers ?? [] };
+        if (found) read = { stamp, servers: found.servers };
+        else if (!last || Date.now() - missingSince >= ABSENCE_GRACE)
+          read = {
+            stamp,
+            servers: [],
+            problem: `No file was found for "${source}" in settings.reference.sources.`,
+          };
         else {
           read.missingSince = missingSince;
           setTimeout(this.changed, ABSENCE_GRACE).unref();

@@ -69,7 +69,8 @@ export class Survey {
     const server =
       views.find(({ launch }) => launch?.identity === memory.answered) ??
       views.find((view) => view.fullListing()) ??
-      views[0];
+      views[0] ??
+      this.readByUpdate(name, entry);
     const record = server?.launch?.identity;
     if (server && record) {
       const failure = pool.backOff.latest(name, record);
@@ -108,6 +109,13 @@ export class Survey {
       memory,
       approved: () => approved,
     });
+  }
+
+  /** A server that `projects` hides from every attached client is not started for the page, but `update` reads it. */
+  private readByUpdate(name: string, entry?: Entry): EntryServer | undefined {
+    if (!entry || entry.disabled) return undefined;
+    const server = new EntryServer(this.gateway, this.viewers[0], { name, entry });
+    return server.fullListing() && server;
   }
 
   private async ask(

@@ -42,6 +42,8 @@ export class Relay {
     this.done = new Promise((resolve) => (this.finish = resolve));
     const split = linesOf(MAX_MESSAGE_BYTES, (head, tail) => this.toClient(tooLongReply(head, tail).reply));
     input.on('data', (chunk: Buffer) => this.fromClient(split(chunk)));
+    // The last message may lack its newline.
+    input.on('end', () => this.fromClient(split(Buffer.from('\n'))));
     input.on('end', () => this.leave(LAST_ANSWERS)).on('error', () => this.leave(0));
     output.on('error', () => this.leave(0)).on('drain', () => this.hub?.resume());
     void this.connect();

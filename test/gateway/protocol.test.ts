@@ -132,3 +132,17 @@ it('lists exposed tools under names that fit every client, and announces them', 
   }
   expect(server.events('call').map(({ tool }) => tool)).toEqual(tools.slice(0, 4).map(({ name }) => name));
 });
+
+it('keeps a subscription when its entry is edited', async () => {
+  const box = sandbox();
+  const server = scripted(box);
+  box.configure({ server });
+  const client = await rawServe(box).open();
+  const update = { method: 'notifications/resources/updated', params: { uri: 'note://same' } };
+  await client.request('resources/subscribe', update.params);
+  box.configure({ server: { ...server, env: { EDITED: 'yes' } } });
+  await client.tool('list_servers');
+  await client.use('server', 'notify', update);
+  expect(client.stray).toMatchObject([update]);
+  expect(server.events('subscribe').length).toBeGreaterThan(1);
+});

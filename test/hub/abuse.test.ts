@@ -41,6 +41,22 @@ describe.runIf(process.platform === 'linux')('under abuse', () => {
     expect(textOf((await answers[40]).result)).toHaveLength(500_000);
   });
 
+  it('fails the results that a slow client has no room for, and keeps its servers', async () => {
+    const box = sandbox();
+    const server = scripted(box);
+    box.configure({ server }, { maxResultTokens: 1e8 });
+    const client = await rawServe(box).open();
+    await client.use('server', 'count');
+    client.child.stdout.pause();
+    const answers = Array.from({ length: 20 }, () => client.use('server', 'big', { length: 2 ** 23 }));
+    await expect.poll(async () => (await box.json(['logs', '--calls'])).calls).toHaveLength(21);
+    client.child.stdout.resume();
+    const replies = await Promise.all(answers);
+    expect(textOf(replies[10].result)).toHaveLength(2 ** 23);
+    expect(replies[19].error.message).toMatch(/ran, but its result was dropped/);
+    expect(textOf((await client.use('server', 'count')).result)).toBe('2');
+  });
+
   it.for(['full', 'read-only'])(
     'works on when its disk is %s, and loses nothing',
     async (fault, { skip }) => {

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { describe, expect, it } from 'vitest';
 import { addressOf } from '../../core/relay/address';
 import { attach } from '../../core/relay/dial';
@@ -133,6 +134,41 @@ it('after stop, waits for the next request to start another hub', async () => {
   await new Promise((resolve) => setTimeout(resolve, 1500));
   expect(await hubPid(box)).toBeNull();
   expect(await jsonOf(client.use('server', 'count'))).toBe(1);
+});
+
+it('tells a client of the tools that changed while the hub was stopped', async () => {
+  const box = sandbox({});
+  const client = await rawServe(box).open();
+  await client.request('tools/list');
+  await box.json(['stop']);
+  box.configure({ server: scripted(box) });
+  await client.request('ping');
+  await expect.poll(() => client.stray).toMatchObject([{ method: 'notifications/tools/list_changed' }]);
+});
+
+it('answers a last request that has no newline', async () => {
+  const box = sandbox({});
+  await box.json(['start']);
+  const { stdout } = await box.cli(['serve'], { input: '{"jsonrpc":"2.0","id":1,"method":"ping"}' });
+  expect(stdout).toBe('{"jsonrpc":"2.0","id":1,"result":{}}\n');
+});
+
+it.runIf(posix)('takes its backends along when serve --http --standalone is interrupted', async () => {
+  const box = sandbox();
+  const server = scripted(box, { stubborn: true });
+  box.configure({ server });
+  const front = spawn(process.execPath, [cliPath, 'serve', '--http', '0', '--standalone', '--json'], {
+    env: box.env,
+  });
+  const { url, tokenFile } = JSON.parse(String(await once(front.stdout, 'data')));
+  const client = new Client({ name: 'test', version: '1' });
+  const headers = { authorization: `Bearer ${box.read(tokenFile).trim()}` };
+  await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
+  box.own(client);
+  await client.callTool({ name: 'call_tool', arguments: { server_name: 'server', tool_name: 'count' } });
+  front.kill('SIGINT');
+  expect(await once(front, 'exit')).toEqual([0, null]);
+  expect(server.living()).toEqual([]);
 });
 
 it('runs without a hub with --standalone, and takes its backends along', async () => {

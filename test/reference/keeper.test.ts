@@ -53,6 +53,16 @@ it("is rewritten only when it changes, and keeps the user's own text", async () 
   expect(pageOf(box)).toMatch(/^Our notes\n\n<!--.*### two.*-->\n\nMore notes\n$/s);
 });
 
+it('documents the servers of other projects on update, and names a source that has no file', async () => {
+  const box = sandbox();
+  box.configure(
+    { far: { ...offering(box, 'one'), projects: ['~/elsewhere'] } },
+    { reference: { sources: ['clien'] } },
+  );
+  expect((await box.json(['update'])).reference.problem).toMatch(/No file was found for "clien"/);
+  expect(sectionOf(box, 'far')).toContain('### one');
+});
+
 it('leaves a file without markers alone, and says so', async () => {
   const box = sandbox({}, { reference: { path: '~/README.md' } });
   box.write('README.md', '# Mine\n');

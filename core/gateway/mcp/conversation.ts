@@ -82,9 +82,12 @@ export class Conversation {
   /** Answers a list, and from then on tells the client when the answer would differ. */
   list<T>(key: string, notice: string, make: () => T): Record<string, T> {
     const items = make();
+    // The client's copy came from an earlier hub, and the config may have changed since.
+    const outdated = this.visitor.resumed && !this.served.has(key);
+    if (outdated) this.gateway.emit('lists');
     this.served.set(key, {
       notice: `notifications/${notice}/list_changed`,
-      text: JSON.stringify(items),
+      text: outdated ? '' : JSON.stringify(items),
       make,
     });
     return { [key]: items };
@@ -133,7 +136,13 @@ export class Conversation {
     hooks: RequestHooks,
   ): Promise<JsonObject> {
     const result = await this.pass(server, 'resources/subscribe', { uri }, hooks);
-    this.gateway.subscriptions.add({ session: this.session, key: server.claim.key, uri, shownAs });
+    this.gateway.subscriptions.add({
+      session: this.session,
+      server: server.name,
+      key: server.claim.key,
+      uri,
+      shownAs,
+    });
     return result;
   }
 
