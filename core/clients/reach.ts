@@ -4,7 +4,7 @@ import type { ClientView } from '../control/contract/clients';
 import type { JsonObject } from '../system/json';
 import { messageOf } from '../system/problem';
 import type { Client, Machine } from './client';
-import { parseDocument, readDocument } from './documents/document';
+import { loadDocument } from './documents/document';
 import { servedClient } from './gateway-entry';
 import { hasLedger } from './moves/ledger';
 import { fileOf, isInstalled, realPathOf } from './places';
@@ -47,7 +47,7 @@ export function viewOf(client: Client, context: LocalContext): ClientView {
   };
   if (!installed) return view;
   try {
-    const data = parseDocument(readDocument(file), file);
+    const data = loadDocument(file);
     const inFile = gatewaysIn(client, data, file, context).some(isSwitchedOn);
     const refusal = client.refusal?.(file);
     const own = serversIn(client, data, file, context).map(({ name, stays = refusal }) => ({ name, stays }));

@@ -5,7 +5,7 @@ import { homeOf } from '../system/home';
 import { isObject, type JsonObject } from '../system/json';
 import { messageOf, Problem } from '../system/problem';
 import { GATEWAY, type Client, type Machine } from './client';
-import { parseDocument, readDocument } from './documents/document';
+import { loadDocument } from './documents/document';
 import { placesOf, projectFilesOf } from './places';
 import { applyRules, type Rules } from './rules/rules';
 import { translateEntry } from './translate';
@@ -118,9 +118,7 @@ export function serversIn(client: Client, data: JsonObject, file: string, machin
 export function projectServers(client: Client, machine: Machine): { name: string; stays: string }[] {
   return projectFilesOf(client, machine).flatMap((file) => {
     try {
-      const servers = entriesIn(client, parseDocument(readDocument(file), file), file).filter(
-        (one) => !isGateway(one),
-      );
+      const servers = entriesIn(client, loadDocument(file), file).filter((one) => !isGateway(one));
       return servers.map(({ name }) => ({
         name,
         stays: `It is in ${file}, which belongs to the project and its team.`,

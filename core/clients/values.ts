@@ -1,6 +1,8 @@
 // Other tools' files may hold anything at any place, so these read without trusting its shape.
 import { valueAt as lookUp } from '../config/jsonc';
-import { canonicalJson, isObject, type JsonObject } from '../system/json';
+import { isObject, type JsonObject } from '../system/json';
+
+export { same } from '../config/jsonc';
 
 export type Path = string[];
 
@@ -26,10 +28,6 @@ export function stringsAt(data: unknown, ...path: Path): string[] {
 
 export function mapValues(object: JsonObject, change: (value: unknown, key: string) => unknown): JsonObject {
   return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
-}
-
-export function same(a: unknown, b: unknown): boolean {
-  return canonicalJson(a) === canonicalJson(b);
 }
 
 export function pick(object: JsonObject, keys: readonly string[]): JsonObject {

@@ -6,7 +6,7 @@ import { version } from '../system/build';
 import { commandLine } from '../system/command-line';
 import { messageOf } from '../system/problem';
 import type { Client } from './client';
-import { parseDocument, readDocument } from './documents/document';
+import { loadDocument } from './documents/document';
 import { fileOf } from './places';
 import { gatewaysIn } from './servers';
 import { translateEntry } from './translate';
@@ -24,7 +24,7 @@ export async function verifyClient(client: Client, context: LocalContext): Promi
   let stderr = '';
   try {
     const file = fileOf(client, context);
-    const [written] = gatewaysIn(client, parseDocument(readDocument(file), file), file, context);
+    const [written] = gatewaysIn(client, loadDocument(file), file, context);
     if (!written)
       throw new Error(`${file} has no entry for the gateway. Run ${commandLine('connect', client.id)}`);
     const raw = translateEntry(written.raw, { ...client, unsetIsEmpty: true }, env);

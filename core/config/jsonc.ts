@@ -119,7 +119,7 @@ function applyChange(text: string, change: JsonChange, file: string): string {
   return text;
 }
 
-const same = (a: unknown, b: unknown): boolean => canonicalJson(a) === canonicalJson(b);
+export const same = (a: unknown, b: unknown): boolean => canonicalJson(a) === canonicalJson(b);
 const overlap = (a: JsonPath, b: JsonPath): boolean => a.every((key, i) => i >= b.length || key === b[i]);
 
 /**

@@ -96,6 +96,8 @@ export function extractSecrets<T extends JsonObject>(
 
 /** The names of the secrets that a JSON value refers to. */
 export function secretsUsedBy(value: unknown): string[] {
-  const names = referencesIn(JSON.stringify(value)).filter(({ kind }) => kind === 'secret');
+  const names = referencesIn(JSON.stringify(value)).filter(
+    ({ kind }) => kind === 'secret' || kind === 'input',
+  );
   return [...new Set(names.map(({ name }) => name))];
 }

@@ -1,10 +1,10 @@
 /** The changes that users make to their servers, from the command line or the panel. */
 import { randomUUID } from 'node:crypto';
 import type { Home } from '../system/home';
-import { canonicalJson, type JsonObject } from '../system/json';
+import type { JsonObject } from '../system/json';
 import { Problem } from '../system/problem';
 import { type ConfigText, editConfig, validEntry } from './edit';
-import { valueAt } from './jsonc';
+import { same, valueAt } from './jsonc';
 import { normalizeEntry } from './normalize';
 import { extractSecrets, updateSecrets } from './secrets';
 import { unmask } from './unmask';
@@ -61,10 +61,10 @@ const patched = (entry: JsonObject, changes: JsonObject): JsonObject =>
 /** Sets fields, named our way; `null` removes one. Another tool's spelling stays unless it would override the change. */
 export function changeFields(config: ConfigText, name: string, changes: JsonObject): void {
   const seconds = config.inSeconds(name);
-  const meaning = (entry: JsonObject): string => canonicalJson(normalizeEntry(entry, seconds));
+  const meaning = (entry: JsonObject): JsonObject => normalizeEntry(entry, seconds);
   const respelt = inOwnUnits(patched(config.normalized(name), changes), seconds);
   const asSpelt = patched(config.entry(name), changes);
-  config.set(config.pathOf(name), meaning(asSpelt) === meaning(respelt) ? asSpelt : respelt);
+  config.set(config.pathOf(name), same(meaning(asSpelt), meaning(respelt)) ? asSpelt : respelt);
 }
 
 function renameServer(config: ConfigText, name: string, rename: string): void {
@@ -90,8 +90,7 @@ export function editServer(
     withSecrets(home, secrets, (store) => {
       const current = config.normalized(name);
       const differing = Object.entries(unmask(changes, current)).filter(
-        ([field, value]) =>
-          value !== undefined && canonicalJson(value) !== canonicalJson(current[field] ?? null),
+        ([field, value]) => value !== undefined && !same(value, current[field] ?? null),
       );
       const fields = Object.fromEntries(differing);
       // A broken entry can still be switched off.

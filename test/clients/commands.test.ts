@@ -90,9 +90,13 @@ test('one that needs a sign-in is copied for that, once, and taken out again by 
 test('doctor passes a sound setup, and says how to mend a broken one', async () => {
   const { box, connect, put } = machine();
   const memory = referenceServer('memory');
-  box.configure({ memory, elsewhere: { ...memory, projects: [box.dir], clients: ['zed'] } });
+  box.configure({
+    memory: { ...memory, clients: ['zed'] },
+    elsewhere: { command: './only-there', projects: [box.dir] },
+    local: referenceServer('filesystem', '${workspaceFolder}'),
+  });
   await connect(['codex', 'cline']);
-  expect((await box.json(['doctor'])).filter(({ level }) => level !== 'ok')).toEqual([]);
+  expect((await box.json(['doctor'], { cwd: box.home })).filter(({ level }) => level !== 'ok')).toEqual([]);
 
   box.configure({
     memory: { ...memory, env: { A: '${LATER:-}' } },

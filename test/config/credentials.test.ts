@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { describeLaunch, MASK, maskEntry, Masker } from '../../core/config/mask';
-import { extractSecrets } from '../../core/config/secrets';
+import { extractSecrets, secretsUsedBy } from '../../core/config/secrets';
 import { unmask } from '../../core/config/unmask';
 import { mapStrings, substitute } from '../../core/config/variables';
 
@@ -86,6 +86,10 @@ test("another value's secret is never overwritten", () => {
   const secrets = new Map([['s.TOKEN', 'old']]);
   expect(extractSecrets('s', { env: { TOKEN: 'newer' } }, secrets).env.TOKEN).toBe('${secret:s.TOKEN-2}');
   expect(secrets.get('s.TOKEN')).toBe('old');
+});
+
+test("VS Code's inputs count as secrets in use", () => {
+  expect(secretsUsedBy({ args: ['${secret:a}', '${input:b}', '${c}'] })).toEqual(['a', 'b']);
 });
 
 test('a launch is described unexpanded and masked', () => {

@@ -12,7 +12,7 @@ export const command: Command = {
   usage: '',
   arity: [0, 0],
   details:
-    "Starts every enabled server, and the gateway's entry in each AI tool. Exits with 1 if it finds an error.",
+    "Starts every server that is enabled in this folder, and the gateway's entry in each AI tool. Exits with 1 if it finds an error.",
   async run(invocation) {
     const { control, signal, progress } = invocation;
     const findings = await control.call('doctor.check', {}, { signal, progress });

@@ -1,8 +1,11 @@
 /** Checks the config, the runtime, each server and each client's entry. It changes none of them. */
 import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Config, ConfiguredServer } from '../../config/config';
 import { credentialsIn } from '../../config/credentials';
 import { loadConfig } from '../../config/load';
+import { isVisible } from '../../config/resolve';
+import type { Entry } from '../../config/schema';
 import { readSecrets, secretsFile } from '../../config/secrets';
 import type { LocalContext } from '../../control/area';
 import type { Finding } from '../../control/contract/clients';
@@ -12,6 +15,7 @@ import { commandLine, shellCommand } from '../../system/command-line';
 import { nearest } from '../../system/nearest';
 import { messageOf } from '../../system/problem';
 import { installedBuild } from '../install';
+import { realPathOf } from '../places';
 import { stableRuntime } from '../runtime';
 import { CLIENTS, findClient } from '../table';
 import { checkClient } from './clients';
@@ -73,6 +77,16 @@ function fixFor({ name, entry }: ConfiguredServer, { needsSignIn, error = '' }: 
   return `Correct its entry, or switch it off with ${commandLine('disable', name)}`;
 }
 
+/** Why it is not started. In another folder than its own, a server would fail, or run that folder's script. */
+function reasonToSkip(entry: Entry, { cwd, env, home }: LocalContext): string | undefined {
+  if (entry.disabled) return 'Disabled, so not started.';
+  const project = cwd === dirname(cwd) || realPathOf(cwd) === realPathOf(home.user) ? undefined : cwd;
+  const lacksProject = !project && JSON.stringify(entry).includes('${workspace');
+  return lacksProject || !isVisible(entry, { name: 'cli', env, project }, home)
+    ? `Not for this folder, so not started. Run doctor in ${entry.projects?.[0] ?? 'a project that uses it'}.`
+    : undefined;
+}
+
 async function checkServer(server: ConfiguredServer, context: LocalContext): Promise<Finding[]> {
   const { name, entry, problem = '', line } = server;
   const subject = `Server ${name}`;
@@ -96,7 +110,8 @@ async function checkServer(server: ConfiguredServer, context: LocalContext): Pro
     const fix = `Run ${commandLine('secret', 'set', name)}, and write \${secret:${name}} in its place at ${place}.`;
     warnings.push({ level: 'warning', subject, message: 'Its entry holds a credential in plain text.', fix });
   }
-  if (entry.disabled) return [...warnings, { level: 'ok', subject, message: 'Disabled, so not started.' }];
+  const skipped = reasonToSkip(entry, context);
+  if (skipped) return [...warnings, { level: 'ok', subject, message: skipped }];
   context.progress(`Starting ${name}`);
   const outcome = await context.control
     .call('servers.test', { server: name }, { signal: context.signal })

@@ -33,6 +33,8 @@ export function parseDocument(text: string | undefined, file: string): JsonObjec
   return data;
 }
 
+export const loadDocument = (file: string): JsonObject => parseDocument(readDocument(file), file);
+
 export const applyChanges = (data: JsonObject, changes: Change[]): JsonObject =>
   changes.reduce((changed, { path, value }) => withValue(changed, path, value), data);
 

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../system/json';
 import { matchesAny } from '../../system/patterns';
 import { messageOf, Problem } from '../../system/problem';
-import { parseDocument, readDocument } from '../documents/document';
+import { loadDocument } from '../documents/document';
 import { compact, stringsAt, unique } from '../values';
 
 /** What a client says about one server outside that server's entry. The lists hold tool patterns. */
@@ -23,7 +23,7 @@ export type Rules = (name: string, project?: string) => ServerRules;
 /** A file that may hold rules. One that cannot be read may hide a restriction, so that is an error. */
 export function readRuleFile(file: string): JsonObject {
   try {
-    return parseDocument(readDocument(file), file);
+    return loadDocument(file);
   } catch (error) {
     throw new Problem('cannot-move', `Rules that may limit it cannot be read. ${messageOf(error)}`);
   }
