@@ -7,7 +7,7 @@ import { mapReferences } from './variables';
 type Replace = (value: string, label: string) => string;
 
 const SECRET_WORD =
-  /(token|secret|passw(or)?d|passphrase|apikey|accesskey|privatekey)$|^(key|pass|pwd|pw|pat|jwt|bearer|auth|authorization|credentials?|creds|mnemonic|cookie|sig|signature)$|^(db|my|pg|sql)(pass|pwd)$/;
+  /(token|secret|passw(or)?d|passphrase|(api|ai|access|private|secret|master|admin|license)key)$|^(key|pass|pwd|pw|pat|jwt|bearer|auth|authorization|credentials?|creds|mnemonic|cookie|sig|signature)$|^(db|my|pg|sql)(pass|pwd)$/;
 const SECRET_LIST = /(api ?keys|tokens|secrets|passwords)$/;
 /** As the last word of a name, these say that the value is only about a secret. */
 const ABOUT_WORD =

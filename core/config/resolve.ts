@@ -30,7 +30,11 @@ function resolveProcess(entry: Entry, caller: Caller, home: Home, expander: Expa
   const args = filled(entry.args ?? [], expander);
   const fromFile = entry.envFile ? parseEnvFile(expander.file(entry.envFile).replace(/^\uFEFF/, '')) : {};
   const passed = inheritedVariables(caller.env, entry.passEnv ?? [], expander.platform);
-  const own = { ...passed, ...fromFile, ...filled(entry.env, expander) };
+  // A variable that is only handed on stays unset, since an empty one often means something else.
+  const named = Object.entries(filled(entry.env ?? {}, expander)).filter(
+    ([name, value]) => value !== '' || entry.env?.[name] !== `\${${name}:-}`,
+  );
+  const own = { ...passed, ...fromFile, ...Object.fromEntries(named) };
   const folder = entry.share === 'all' ? home.user : (caller.project ?? home.user);
   const ownCwd = entry.cwd ? resolve(folder, expander.text(entry.cwd)) : undefined;
   const cwd = ownCwd ?? folder;

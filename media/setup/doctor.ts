@@ -8,6 +8,9 @@ import { counted } from '../ui/format';
 import { actions, callout, failure, fold, only, section, toneIcon, waiting } from '../ui/parts';
 import { View } from '../ui/view';
 
+/** A server's page has a button for what these commands do. */
+const HAS_BUTTON = / (login|disable) \S+$/;
+
 function findingsView(findings: Finding[]): TemplateResult {
   const [errors, warnings, passed] = (['error', 'warning', 'ok'] as const).map((wanted) =>
     findings.filter(({ level }) => level === wanted),
@@ -16,7 +19,7 @@ function findingsView(findings: Finding[]): TemplateResult {
     callout(
       level,
       subject,
-      html`${message}${only(fix, () => html`<span class="fix"><strong>Fix:</strong> ${fix}</span>`)}`,
+      html`${message}${only(fix && !(server && HAS_BUTTON.test(fix)), () => html`<span class="fix"><strong>Fix:</strong> ${fix}</span>`)}`,
       ...(server === undefined
         ? []
         : [button('Open server', () => link.show({ tab: 'servers', server }), { about: server })]),

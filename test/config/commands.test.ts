@@ -19,6 +19,7 @@ test('a server is added with a secret, which reaches it and nothing else', async
   expect((await box.cli(['call', 'demo', 'get-env'])).code).toBe(1);
   await box.json(['enable', 'demo']);
   expect(box.servers().demo).not.toHaveProperty('disabled');
+  expect((await box.cli(['remove', 'demo', 'dmeo'])).stderr).toMatch(/"dmeo", so nothing was changed/);
   expect((await box.cli(['remove', 'demo'])).stdout).toMatch(/secret remove demo\.KEY/);
 });
 

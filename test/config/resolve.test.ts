@@ -74,6 +74,10 @@ const client = { ...basics, AWS_SECRET_ACCESS_KEY: 'aws-value', ELECTRON_RUN_AS_
 
 test("a backend gets the basics and its own variables, and never the editor's", () => {
   expect(resolve({ command: 'x', env: { A: 'a' } }, client).env).toEqual({ ...basics, A: 'a' });
+  expect(resolve({ command: 'x', env: { A: '${A:-}', B: '${A:-}' } }, client).env).toEqual({
+    ...basics,
+    B: '',
+  });
   for (const more of [{ inheritEnv: true }, { passEnv: ['AWS_*', 'VSCODE_*', 'UNSET'] }]) {
     const launch = resolve({ command: 'x', ...more }, client);
     expect(launch.env).toEqual({ ...basics, AWS_SECRET_ACCESS_KEY: 'aws-value' });

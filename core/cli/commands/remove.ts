@@ -1,5 +1,6 @@
 import { commandLine } from '../../system/command-line';
 import type { Command } from '../command';
+import { serverNames } from '../server-names';
 
 export const command: Command = {
   usage: 'SERVER…',
@@ -7,7 +8,7 @@ export const command: Command = {
   details: 'Its secrets stay stored. To keep the entry and stop using it, see disable.',
   async run(cli) {
     const secrets = await cli.control.call('secrets.list', {});
-    for (const name of cli.args) await cli.control.call('config.remove', { name });
+    for (const name of await serverNames(cli)) await cli.control.call('config.remove', { name });
     const unused = secrets
       .filter(({ usedBy }) => usedBy.length && usedBy.every((server) => cli.args.includes(server)))
       .map(({ name }) => name);

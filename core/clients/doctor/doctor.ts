@@ -118,10 +118,8 @@ async function checkServer(server: ConfiguredServer, context: LocalContext): Pro
     .catch((error: unknown): TestOutcome => ({ ok: false, tools: 0, error: messageOf(error) }));
   if (outcome.ok)
     return [...warnings, { level: 'ok', subject, message: `Answers with ${outcome.tools} tools.` }];
-  return [
-    ...warnings,
-    { level: 'error', subject, message: outcome.error ?? 'It failed.', fix: fixFor(server, outcome) },
-  ];
+  const message = outcome.needsSignIn ? 'It needs sign-in.' : (outcome.error ?? 'It failed.');
+  return [...warnings, { level: 'error', subject, message, fix: fixFor(server, outcome) }];
 }
 
 export async function diagnose(context: LocalContext): Promise<Finding[]> {
