@@ -1,4 +1,5 @@
 import { JSONPathEnvironment, type JSONPathQuery, type JSONValue } from 'json-p3';
+import { valueAt } from '../config/jsonc';
 import { stringifyExact } from '../system/exact-json';
 import { messageOf } from '../system/problem';
 import { clip } from '../tools/render/text';
@@ -9,16 +10,23 @@ import { parseIfJson } from './value';
 const PREVIEW_TOKENS = 800;
 const EXAMPLES = "$.items[0:5], $..name, $.items[?@.state=='open'].id, $.items[?search(@.title,'bug')]";
 
+const EQUALS_INTEGER = /([=!]=\s*)(-?\d+)(?![\w.])/g;
+
 const environment = new JSONPathEnvironment({ maxRecursionDepth: 500 });
 
 /** A path such as `$.a[0]` gives its value; any other, the list of its matches. */
 export function select({ text, query, room }: Query): Answer {
   const document = parseIfJson(text);
   if (document === undefined) return { text: 'This result is not JSON. Use grep or read.', failed: true };
+  // A filter compares only strings and numbers: big integers are tested for equality by their digits, else rounded.
+  const quoted = query.replace(EQUALS_INTEGER, (whole, operator: string, digits: string) =>
+    Number.isSafeInteger(Number(digits)) ? whole : `${operator}'${digits}'`,
+  );
+  const searched: unknown = /\d{16}/.test(text) ? JSON.parse(quoted === query ? text.trim() : JSON.stringify(document)) : document;
   let path: JSONPathQuery;
   try {
     path = environment.compile(
-      query
+      quoted
         .trim()
         .replace(/^(?=\[|\.)/, '$')
         .replace(/^(?!\$)/, '$.'),
@@ -27,7 +35,7 @@ export function select({ text, query, room }: Query): Answer {
     const text = `That is not a JSONPath (RFC 9535): ${clip(messageOf(error), 200)}. Examples: ${EXAMPLES}`;
     return { text, failed: true };
   }
-  const values = path.query(document as JSONValue).values();
+  const values = path.query(searched as JSONValue).nodes.map(({ location, value }) => searched === document ? value : valueAt(document, location));
   const preview = (json: string): string => previewOf(json, Math.min(room, PREVIEW_TOKENS));
   if (values.length === 0)
     return { text: '[]', note: room === Infinity ? undefined : `Nothing matches. ${preview(text)}` };

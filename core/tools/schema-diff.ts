@@ -20,6 +20,8 @@ interface Difference {
 
 const NARROWER: Direction[] = ['input'];
 const WIDER: Direction[] = ['output'];
+/** The keywords that give a schema a type. */
+export const TYPING = ['type', '$ref', 'enum', 'const', 'anyOf', 'oneOf', 'allOf', 'properties', 'items'];
 const ANY: JsonObject = {};
 const NOTHING: JsonObject = { type: [] };
 const LOWER_BOUNDS = ['minimum', 'exclusiveMinimum', 'minLength', 'minItems', 'minProperties'];
@@ -29,6 +31,13 @@ const OTHER_CONSTRAINTS = ['pattern', 'format', 'multipleOf', 'uniqueItems'];
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const fieldsOf = (schema: JsonObject): JsonObject => (isObject(schema.properties) ? schema.properties : {});
 const without = (all: string[], others: string[]): string[] => all.filter((item) => !others.includes(item));
+
+/** A later member of an `allOf` often repeats a field only to describe it, which must not hide its type. */
+function mergedFields(a: JsonObject, b: JsonObject): JsonObject {
+  const isTyped = (field: unknown): boolean => !isObject(field) || TYPING.some((key) => key in field);
+  const typed = Object.entries(fieldsOf(b)).filter(([, field]) => isTyped(field));
+  return { ...fieldsOf(b), ...fieldsOf(a), ...Object.fromEntries(typed) };
+}
 
 /** Folds `$ref` and `allOf` into one schema. The same schema always gives the same object, which ends cycles. */
 function flattener(root: unknown): (schema: unknown) => JsonObject {
@@ -48,7 +57,7 @@ function flattener(root: unknown): (schema: unknown) => JsonObject {
       (a, b) => ({
         ...a,
         ...b,
-        ...((a.properties ?? b.properties) ? { properties: { ...fieldsOf(a), ...fieldsOf(b) } } : {}),
+        ...((a.properties ?? b.properties) ? { properties: mergedFields(a, b) } : {}),
         required: [...listOf(a.required), ...listOf(b.required)],
       }),
       parts.shift() ?? ANY,
@@ -207,6 +216,9 @@ export function diffSchemas(
         const [first, second] = [listOf(a.prefixItems ?? a.items), listOf(b.prefixItems ?? b.items)];
         for (let index = 0; index < Math.max(first.length, second.length); index++)
           queue.push([`${path}[${index}]`, first[index], second[index]]);
+        const patterns = isObject(b.patternProperties) ? b.patternProperties : {};
+        for (const [pattern, schema] of Object.entries(isObject(a.patternProperties) ? a.patternProperties : {}))
+          if (Object.hasOwn(patterns, pattern)) queue.push([below(`/${pattern}/`), schema, patterns[pattern]]);
         const extras = [a.additionalProperties, b.additionalProperties];
         if (extras.some(isObject) && !extras.includes(false)) queue.push([below('*'), extras[0], extras[1]]);
       }

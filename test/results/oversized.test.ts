@@ -113,6 +113,14 @@ test('select gives values, says when it leaves some out, and teaches', async () 
   expect(await first('select', { handle: handleOf(log), path: '$' })).toContain('not JSON');
 });
 
+test('select filters by big integers, and keeps their digits', async () => {
+  const code = 'return Array.from({ length: 9000 }, (_, n) => ({ n, id: 10n ** 19n + BigInt(n) }))';
+  const handle = handleOf(await execute(client, code));
+  const select = (path) => first('select', { handle, path });
+  expect(await select('$[?@.id==10000000000000000003]')).toBe('[{"n":3,"id":10000000000000000003}]');
+  expect(await select('$[?@.id>5 && @.n==1].*')).toBe('[1,10000000000000000001]');
+});
+
 test('grep gives lines with offsets for read, and counts what it leaves out', async () => {
   const handle = handleOf(log);
   const [, offset] = /^line 777, offset (\d+): entry 777 of the log$/.exec(

@@ -27,6 +27,14 @@ test.each([
   ['a: maximum changed from 9 to 5', field({ maximum: 9 }), field({ maximum: 5 }), true, false],
   ['a: maximum changed from 5 to 9', field({ maximum: 5 }), field({ maximum: 9 }), false, false],
   ['a[].b: removed', field({ items: object({ b: string }) }), field({ items: object({}) }), true, true],
+  [
+    'a: type changed from string to number',
+    { allOf: [field(string), field({ description: 'More' })] },
+    { allOf: [field(number), field({ description: 'More' })] },
+    true,
+    true,
+  ],
+  ['/x/: type changed from string to number', { patternProperties: { x: string } }, { patternProperties: { x: number } }, true, true],
   ['constructor: added', object({}), object({ constructor: string }), false, false],
 ])('reports %s', (expected, before, after, breaksInput, breaksOutput) => {
   const [path, change] = expected.split(': ');

@@ -2,8 +2,8 @@ import type { Tool } from '../../protocol/mcp';
 import { isObject } from '../../system/json';
 import { resolveReference } from '../../tools/render/references';
 import { clip, literal } from '../../tools/render/text';
+import { TYPING } from '../../tools/schema-diff';
 
-const TYPING = ['type', '$ref', 'enum', 'const', 'anyOf', 'oneOf', 'allOf', 'properties', 'items'];
 const MAX_GAPS = 5;
 
 /** Where a schema says too little for a useful type. Shared definitions are not searched. */
