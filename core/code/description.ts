@@ -1,3 +1,4 @@
+import { fitting } from '../gateway/discovery/budget';
 import type { Session } from '../gateway/session';
 import type { Tool } from '../protocol/mcp';
 import { matchesAny } from '../system/patterns';
@@ -35,21 +36,6 @@ function inlineTools(session: Session): [string, Tool][] {
     .map(({ name, tool }) => [name, tool]);
 }
 
-function linesWithin(
-  tools: [string, Tool][],
-  bytes: number,
-  line: (server: string, tool: Tool) => string,
-): string[] {
-  const lines: string[] = [];
-  for (const [server, tool] of tools) {
-    const text = line(server, tool);
-    bytes -= Buffer.byteLength(text) + 1;
-    if (bytes < 0) break;
-    lines.push(text);
-  }
-  return lines;
-}
-
 /** Depends on the config, the index and the project's files, never on calls, so that prompt caches hold. */
 export function executeCodeDescription(session: Session): string {
   const lines = [HOW_TO_CALL];
@@ -65,11 +51,18 @@ export function executeCodeDescription(session: Session): string {
 
   lines.push('Tools, each taking one object:');
   const room = MAX_BYTES - REST_BYTES - Buffer.byteLength(lines.join('\n'));
+  const linesWithin = (line: (server: string, tool: Tool) => string): string[] =>
+    fitting(
+      tools,
+      room,
+      (each) => line(...each),
+      (text) => Buffer.byteLength(text),
+    );
   const signature = (server: string, tool: Tool): string => signatureOf(server, tool, SIGNATURE_LENGTH);
-  const described = linesWithin(tools, room, (server, tool) =>
+  const described = linesWithin((server, tool) =>
     [signature(server, tool), summaryOf(tool, 80)].filter(Boolean).join(' - '),
   );
-  const shown = described.length === tools.length ? described : linesWithin(tools, room, signature);
+  const shown = described.length === tools.length ? described : linesWithin(signature);
   const hidden = tools.length - shown.length;
   return [...lines, ...shown, ...(hidden > 0 ? [`…and ${hidden} more: use search_tools.`] : [])].join('\n');
 }

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { withNotes } from '../gateway/notes';
 import type { CallHooks, Session } from '../gateway/session';
 import { errorResult, textResult, type ToolResult } from '../protocol/mcp';
 import { distFile } from '../system/build';
@@ -9,7 +10,6 @@ import { WorkerPool } from '../system/worker-pool';
 import type { Answer, Query } from './query';
 import { keptResult } from './store';
 import { fitTokens, startOf } from './tokens';
-import { NOTE_MARK } from './value';
 
 const QUERY_SECONDS = 5;
 const QUERY_MB = 1024;
@@ -20,11 +20,6 @@ const NOTE_TOKENS = 60;
 const workers = new WorkerPool(distFile('result-query.mjs'), () => ({
   resourceLimits: { maxOldGenerationSizeMb: QUERY_MB },
 }));
-
-function withNote(text: string, note: string | undefined): ToolResult {
-  const texts = note ? [text, `${NOTE_MARK} ${note}`] : [text];
-  return { content: texts.map((each) => ({ type: 'text', text: each })) };
-}
 
 function textArgument(args: JsonObject, name: string): string {
   const value = args[name];
@@ -50,7 +45,7 @@ function read(text: string, args: JsonObject, room: number): ToolResult {
   const page = fitTokens(wanted, limit ? room : Math.min(room, DEFAULT_TOKENS));
   const end = start + page.length;
   const next = end < text.length ? `Continue with offset ${end}.` : 'This is the end.';
-  return withNote(page, `Characters ${start} to ${end} of ${text.length}. ${next}`);
+  return withNotes(textResult(page), [`Characters ${start} to ${end} of ${text.length}. ${next}`]);
 }
 
 async function ask(query: Query, signal: AbortSignal): Promise<ToolResult> {
@@ -62,7 +57,9 @@ async function ask(query: Query, signal: AbortSignal): Promise<ToolResult> {
       Answer,
     ];
     workers.release(worker);
-    return answer.failed ? errorResult(answer.text) : withNote(answer.text, answer.note);
+    return answer.failed
+      ? errorResult(answer.text)
+      : withNotes(textResult(answer.text), answer.note ? [answer.note] : []);
   } catch (error) {
     void worker.terminate();
     if (!deadline.aborted && codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;

@@ -1,3 +1,4 @@
+import { fitting } from '../gateway/discovery/budget';
 import { tokensOf } from './tokens';
 
 export interface Query {
@@ -16,13 +17,5 @@ export interface Answer {
 
 /** The first of `items`, as text, that together fit in `room` tokens. */
 export function firstThatFit<T>(items: T[], show: (item: T) => string, room: number): string[] {
-  if (room === Infinity) return items.map(show);
-  const shown: string[] = [];
-  for (const item of items) {
-    const text = show(item);
-    room -= tokensOf(text) + 1;
-    if (room < 0) break;
-    shown.push(text);
-  }
-  return shown;
+  return room === Infinity ? items.map(show) : fitting(items, room, show, tokensOf);
 }

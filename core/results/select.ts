@@ -22,7 +22,9 @@ export function select({ text, query, room }: Query): Answer {
   const quoted = query.replace(EQUALS_INTEGER, (whole, operator: string, digits: string) =>
     Number.isSafeInteger(Number(digits)) ? whole : `${operator}'${digits}'`,
   );
-  const searched: unknown = /\d{16}/.test(text) ? JSON.parse(quoted === query ? text.trim() : JSON.stringify(document)) : document;
+  const searched: unknown = /\d{16}/.test(text)
+    ? JSON.parse(quoted === query ? text.trim() : JSON.stringify(document))
+    : document;
   let path: JSONPathQuery;
   try {
     path = environment.compile(
@@ -35,7 +37,9 @@ export function select({ text, query, room }: Query): Answer {
     const text = `That is not a JSONPath (RFC 9535): ${clip(messageOf(error), 200)}. Examples: ${EXAMPLES}`;
     return { text, failed: true };
   }
-  const values = path.query(searched as JSONValue).nodes.map(({ location, value }) => searched === document ? value : valueAt(document, location));
+  const values = path
+    .query(searched as JSONValue)
+    .nodes.map(({ location, value }) => (searched === document ? value : valueAt(document, location)));
   const preview = (json: string): string => previewOf(json, Math.min(room, PREVIEW_TOKENS));
   if (values.length === 0)
     return { text: '[]', note: room === Infinity ? undefined : `Nothing matches. ${preview(text)}` };

@@ -217,8 +217,11 @@ export function diffSchemas(
         for (let index = 0; index < Math.max(first.length, second.length); index++)
           queue.push([`${path}[${index}]`, first[index], second[index]]);
         const patterns = isObject(b.patternProperties) ? b.patternProperties : {};
-        for (const [pattern, schema] of Object.entries(isObject(a.patternProperties) ? a.patternProperties : {}))
-          if (Object.hasOwn(patterns, pattern)) queue.push([below(`/${pattern}/`), schema, patterns[pattern]]);
+        for (const [pattern, schema] of Object.entries(
+          isObject(a.patternProperties) ? a.patternProperties : {},
+        ))
+          if (Object.hasOwn(patterns, pattern))
+            queue.push([below(`/${pattern}/`), schema, patterns[pattern]]);
         const extras = [a.additionalProperties, b.additionalProperties];
         if (extras.some(isObject) && !extras.includes(false)) queue.push([below('*'), extras[0], extras[1]]);
       }

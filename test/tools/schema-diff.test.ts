@@ -34,7 +34,13 @@ test.each([
     true,
     true,
   ],
-  ['/x/: type changed from string to number', { patternProperties: { x: string } }, { patternProperties: { x: number } }, true, true],
+  [
+    '/x/: type changed from string to number',
+    { patternProperties: { x: string } },
+    { patternProperties: { x: number } },
+    true,
+    true,
+  ],
   ['constructor: added', object({}), object({ constructor: string }), false, false],
 ])('reports %s', (expected, before, after, breaksInput, breaksOutput) => {
   const [path, change] = expected.split(': ');

@@ -1,4 +1,5 @@
 import type { GenerateReport } from '../../control/contract/code';
+import { counted } from '../../gateway/discovery/budget';
 import { commandLine } from '../../system/command-line';
 import type { Command } from '../command';
 
@@ -14,7 +15,7 @@ function section(title: string, lines: string[]): string[] {
 }
 
 function summaryOf({ out, servers, tools, written, removed }: GenerateReport, fix?: string): string[] {
-  const scope = `${tools} ${tools === 1 ? 'tool' : 'tools'} of ${servers} ${servers === 1 ? 'server' : 'servers'}`;
+  const scope = `${counted(tools, 'tool')} of ${counted(servers, 'server')}`;
   if (written.length + removed.length === 0) return [`${out} is up to date: ${scope}.`];
   if (!fix)
     return [`Generated ${scope} in ${out} (files: ${written.length} written, ${removed.length} removed).`];

@@ -1,9 +1,10 @@
 import { lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { codeOf, Problem } from '../../system/problem';
+import { takingTurns } from '../../system/taking-turns';
 import { MARK } from './sources';
 
-// These calls are synchronous because that is several times faster for many small files; `pause` lets the hub work.
+// These calls are synchronous because that is several times faster for many small files.
 
 export interface Plan {
   written: string[];
@@ -27,17 +28,15 @@ export async function planChanges(
   folder: string,
   files: Map<string, string>,
   previous: Set<string>,
-  pause: () => Promise<void>,
 ): Promise<Plan> {
   const written: string[] = [];
-  for (const [path, text] of files) {
+  for await (const [path, text] of takingTurns(files)) {
     const existing = contentOf(join(folder, path));
     if (existing !== undefined && !previous.has(path) && !isMarked(existing)) {
       const message = `${join(folder, path)} was not written by Meta-MCP, so nothing was changed. Move it, or choose another folder.`;
       throw new Problem('not-generated', message);
     }
     if (existing !== text) written.push(path);
-    await pause();
   }
   const removed = [...previous].filter((path) => !files.has(path) && isMarked(contentOf(join(folder, path))));
   // Where case does not count, a file whose folder changed case looks current, but goes with the old name.
@@ -50,7 +49,6 @@ export async function applyChanges(
   folder: string,
   files: Map<string, string>,
   { written, removed }: Plan,
-  pause: () => Promise<void>,
 ): Promise<void> {
   const foldersOf = (paths: string[]): Set<string> =>
     new Set(paths.map((path) => dirname(join(folder, path))));
@@ -63,11 +61,10 @@ export async function applyChanges(
     }
   }
   for (const needed of foldersOf(written)) mkdirSync(needed, { recursive: true });
-  for (const path of written) {
+  for await (const path of takingTurns(written)) {
     // A link that came with the repository is replaced, not followed.
     if (lstatSync(join(folder, path), { throwIfNoEntry: false })?.isSymbolicLink())
       rmSync(join(folder, path));
     writeFileSync(join(folder, path), files.get(path) ?? '');
-    await pause();
   }
 }

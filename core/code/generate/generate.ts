@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { loadConfig } from '../../config/load';
 import type { GenerateReport } from '../../control/contract/code';
 import type { Server, Session } from '../../gateway/session';
@@ -16,8 +15,6 @@ import { manifestText, pathsOf, readManifest, type ServerRecord } from './manife
 import { render } from './render';
 import { indexFiles } from './sources';
 
-const TURN_MS = 10;
-
 export interface GenerateOptions {
   /** An absolute path. */
   folder: string;
@@ -26,16 +23,6 @@ export interface GenerateOptions {
   /** Leave servers that are not indexed alone, instead of starting them. */
   indexOnly?: boolean;
   progress?(message: string): void;
-}
-
-/** Returns a function to await between steps, which now and then lets the hub serve its other clients. */
-function pacer(): () => Promise<void> {
-  let since = performance.now();
-  return async () => {
-    if (performance.now() - since < TURN_MS) return;
-    await setImmediate();
-    since = performance.now();
-  };
 }
 
 /** Why each server that has no listing has none. */
@@ -71,7 +58,6 @@ async function generateLocked(
   options: GenerateOptions,
 ): Promise<GenerateReport> {
   const { folder, check } = options;
-  const pause = pacer();
   const warnings: string[] = [];
   const manifest = await readManifest(folder);
   if (manifest === 'damaged')
@@ -102,7 +88,7 @@ async function generateLocked(
       continue;
     }
     options.progress?.(`Generating ${server.name}`);
-    const rendered = await render(server, listing, folders.get(server.name) ?? '', pause);
+    const rendered = await render(server, listing, folders.get(server.name) ?? '');
     records.push(rendered.record);
     warnings.push(...rendered.warnings);
     for (const [path, text] of rendered.files) files.set(path, text);
@@ -113,11 +99,11 @@ async function generateLocked(
 
   const replaceable = previous.filter((record) => !kept.includes(record)).flatMap(pathsOf);
   const ours = new Set([...replaceable, ...(manifest ? indexes.map(([path]) => path) : [])]);
-  const plan = await planChanges(folder, files, ours, pause);
+  const plan = await planChanges(folder, files, ours);
   const record = manifestText(records);
   const recordChanged = (await readText(join(folder, MANIFEST)))?.replaceAll('\r\n', '\n') !== record;
   if (!check) {
-    await applyChanges(folder, files, plan, pause);
+    await applyChanges(folder, files, plan);
     // Last, so that a run that is cut short still knows the old files next time.
     if (recordChanged) await writeAtomic(join(folder, MANIFEST), record, 0o644);
     await rememberFolder(session, folder);

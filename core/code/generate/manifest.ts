@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { readText } from '../../system/files';
 import { hashOf } from '../../system/hash';
-import { isObject, type JsonObject } from '../../system/json';
+import { isObject, type JsonObject, mapValues } from '../../system/json';
 import { Problem } from '../../system/problem';
 import type { ServerApi, ToolApi } from './api';
 import { MANIFEST } from './location';
@@ -75,9 +75,6 @@ const withoutWording = (schema: unknown): unknown =>
       key === 'description' && typeof value === 'string' ? undefined : value,
     ),
   );
-
-const mapValues = (object: JsonObject, change: (value: unknown) => unknown): JsonObject =>
-  Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
 
 /** Records the tools of one server. Definitions are stored once, since tools repeat them by the hundred. */
 export function recorder({ name, folder, description }: ServerApi): {

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Listing, Server } from '../../gateway/session';
+import { takingTurns } from '../../system/taking-turns';
 import { apiOf } from './api';
 import { gapWarning } from './gaps';
 import { recorder, type ServerRecord } from './manifest';
@@ -15,12 +16,7 @@ interface Rendered {
 const recent = new LRUCache<Listing, Rendered>({ max: 200, ttl: 10 * 60_000, ttlAutopurge: true });
 
 /** All that is generated for one server. */
-export async function render(
-  server: Server,
-  listing: Listing,
-  folder: string,
-  pause: () => Promise<void>,
-): Promise<Rendered> {
+export async function render(server: Server, listing: Listing, folder: string): Promise<Rendered> {
   const api = apiOf(server, listing.tools, folder);
   const known = recent.get(listing);
   const same = (key: 'name' | 'folder' | 'description'): boolean => known?.record[key] === api[key];
@@ -28,15 +24,12 @@ export async function render(
 
   const { record, add } = recorder(api);
   const rendered: Rendered = { record, files: new Map(), warnings: [] };
-  for (const tool of api.tools) {
+  for await (const tool of takingTurns(api.tools)) {
     add(tool);
     rendered.warnings.push(...gapWarning(server.name, tool.tool));
-    await pause();
   }
-  for (const [path, text] of serverFiles(api)) {
+  for await (const [path, text] of takingTurns(serverFiles(api)))
     rendered.files.set(path, (rendered.files.get(path) ?? '') + text);
-    await pause();
-  }
   recent.set(listing, rendered);
   return rendered;
 }

@@ -1,13 +1,18 @@
 /** Characters in a reply: below what the strictest common client lets through (25,000 tokens). */
 export const MAX_REPLY = 60_000;
 
-/** The texts of as many leading items as fit in `length` characters. Later items are never rendered. */
-export function fitting<T>(items: readonly T[], length: number, render: (item: T) => string): string[] {
+/** The texts of as many leading items as fit in `length`, by default in characters. Later items are never rendered. */
+export function fitting<T>(
+  items: readonly T[],
+  length: number,
+  render: (item: T) => string,
+  measure = (text: string): number => text.length,
+): string[] {
   const texts: string[] = [];
   let used = 0;
   for (const item of items) {
     const text = render(item);
-    used += text.length + 1;
+    used += measure(text) + 1;
     if (used > length) break;
     texts.push(text);
   }

@@ -1,9 +1,9 @@
-import type { JsonObject } from '../../system/json';
+import { type JsonObject, mapValues } from '../../system/json';
 import { essenceOf, inconvenience, kindOf } from './media-types';
 import type { Body, FieldEncoding, Media, Parameter, Reply, Schema, Style } from './model';
 import { child, children, type Node, type References } from './references';
 import type { Schemas } from './schemas';
-import { flag, isMapping, mapping, mapValues, prose, text } from './values';
+import { flag, isMapping, mapping, prose, text } from './values';
 
 const PLACES = ['path', 'query', 'header', 'cookie'] as const;
 const STYLES = new Set([

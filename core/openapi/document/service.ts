@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../system/json';
+import { type JsonObject, mapValues } from '../../system/json';
 import type { Requirement, SecurityScheme, ServerAddress } from './model';
-import { list, mapping, mapValues, text, texts } from './values';
+import { list, mapping, text, texts } from './values';
 
 /** The first of a list of servers. */
 export function serverOf(servers: unknown): ServerAddress | undefined {

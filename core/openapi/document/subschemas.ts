@@ -1,5 +1,6 @@
+import { mapValues } from '../../system/json';
 import type { Schema } from './model';
-import { isMapping, mapValues } from './values';
+import { isMapping } from './values';
 
 /** The keywords that hold schemas, and how. */
 export const NESTED = new Map<string, 'one' | 'list' | 'map'>([

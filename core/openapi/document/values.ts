@@ -65,13 +65,6 @@ export function prose(value: unknown): string | undefined {
 
 export const line = (value: unknown): string => oneLine(text(value));
 
-export function mapValues<T, U>(
-  object: Record<string, T>,
-  change: (value: T, key: string) => U,
-): Record<string, U> {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
-}
-
 /** `wanted`, with a number after it if that is taken. It is added to `taken`. */
 export function claimName(wanted: string, taken: Set<string>): string {
   let name = wanted;

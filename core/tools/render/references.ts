@@ -21,7 +21,8 @@ function child(parent: unknown, key: string): unknown {
   return Reflect.get(parent, key);
 }
 
-function decodeSegment(segment: string): string {
+/** Unlike decodeURIComponent, this lets a stray % stand. */
+export function decodeSegment(segment: string): string {
   return unescape(segment).replaceAll('~1', '/').replaceAll('~0', '~');
 }
 
