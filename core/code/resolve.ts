@@ -94,6 +94,15 @@ async function resolvePair(session: Session, serverName: string, toolName: strin
     toolName,
   );
   if (found) return found;
+  // As in tools.github.issues.get, for the tool "issues/get".
+  const inGroup = tools.find((tool) => ['/', '.'].some((mark) => tool.name.startsWith(toolName + mark)));
+  if (inGroup) {
+    const example = `tools[${quoted(server.name)}][${quoted(inGroup.name)}]`;
+    throw new Problem(
+      'unknown-tool',
+      `${quoted(toolName)} is only the start of a tool's name. Write it whole, as in ${example}.`,
+    );
+  }
   const name = nearest(
     toolName,
     tools.map((tool) => tool.name),

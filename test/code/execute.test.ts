@@ -14,7 +14,7 @@ beforeAll(async () => {
     everything: referenceServer('everything'),
     'odd-names': listing('get_item', 'get-item', 'list_all', 'listAll', 'delete', '__proto__', 'constructor'),
     a: listing('b__c'),
-    a__b: listing('c'),
+    a__b: listing('c', 'issues/get'),
   });
   client = await box.connect();
 });
@@ -118,7 +118,8 @@ describe('names', () => {
     expect(await journal()).not.toContain('too early');
   });
 
-  test('a tool written as one name gets the right form', async () => {
+  test('a name that is joined or split wrongly gets the right form', async () => {
+    expect(await errorOf('tools.a__b.issues.get()')).toContain('tools["a__b"]["issues/get"]');
     expect(await errorOf('tools.lab__journal()')).toContain('tools.<server>.<tool>(args)');
   });
 

@@ -87,6 +87,23 @@ test('a model goes from the list to an operation to a component', async () => {
   expect(await refusal('describe_component', { refs: ['__proto__'] })).toContain('There is no component');
 });
 
+test('an operation is found by an address of it too', async () => {
+  const { ask } = await withProject(shop);
+  for (const path of ['/folders/7', '/v1/folders/7', 'https://shop.example/v1/folders/7?deep=1'])
+    expect(await ask('describe_api', { path, method: 'get' })).toContain('get_folders_id');
+});
+
+test('describe_api says how to give a file', async () => {
+  const requestBody = { content: { 'image/png': { schema: { ...string, format: 'binary' } } } };
+  const box = sandbox();
+  const openapi = box.write('api.json', JSON.stringify(document({ '/logo': { put: { requestBody } } })));
+  box.configure({ shop: { openapi } });
+  const { ask } = await explorer(box);
+  expect(await ask('describe_api', { serviceName: 'shop', path: '/logo', method: 'put' })).toContain(
+    '{base64,',
+  );
+});
+
 test('a large operation is shortened to the result limit, and its parts stay within reach', async () => {
   const fields = (count, value) =>
     object(Object.fromEntries([...Array(count).keys()].map((at) => [`field${at}`, value])));

@@ -48,23 +48,24 @@ function fillPath(template: string, values: Map<string, string>): string {
   return segments.join('/');
 }
 
+/** The media type that suits a body, for a caller who names none. */
+function defaultMedia(media: Media[], body: unknown, api: Api): Media | undefined {
+  const [first] = media;
+  if (!first || media.length === 1) return first;
+  const upload = media.find((each) => {
+    const files = fileFieldsOf(each, api).flatMap((name) => list(mapping(body)[name]));
+    // Where JSON has a schema of its own, a string in that field may be the file's address.
+    const isAlike = stringifyExact(each.schema) === stringifyExact(first.schema);
+    return files.some((file) => isAlike || isMapping(file));
+  });
+  // Among JSON types, only a JSON Patch is always a list.
+  const isPatch = Array.isArray(body) && !api.facets(first.schema).some(({ type }) => type === 'array');
+  return upload ?? media.find(({ type }) => isPatch && type.includes('json-patch')) ?? first;
+}
+
 function chooseMedia({ media, contentType }: Arguments, args: JsonObject, api: Api): Media | undefined {
   const wanted = contentType === undefined ? undefined : args[contentType];
-  if (wanted === undefined || wanted === null) {
-    // JSON cannot carry a file. A string may be its address, though, where JSON has a schema of its own.
-    const isFile = (value: unknown, { schema }: Media): boolean =>
-      list(value).some(
-        (item) => isMapping(item) || stringifyExact(schema) === stringifyExact(media[0]?.schema),
-      );
-    const upload = media.find((each) =>
-      fileFieldsOf(each, api).some((name) => isFile(mapping(args.body)[name], each)),
-    );
-    if (upload) return upload;
-    // Among JSON types, only a JSON Patch is always a list.
-    const patch = media.find(({ type }) => type.includes('json-patch'));
-    const takesList = media[0] && api.facets(media[0].schema).some(({ type }) => type === 'array');
-    return patch && Array.isArray(args.body) && !takesList ? patch : media[0];
-  }
+  if (wanted === undefined || wanted === null) return defaultMedia(media, args.body, api);
   const chosen = media.find(({ type }) => type === wanted);
   if (chosen) return chosen;
   throw invalid(`${contentType} must be one of: ${media.map(({ type }) => type).join(', ')}.`);

@@ -3,9 +3,11 @@ import { nearest } from '../../system/nearest';
 import { Problem } from '../../system/problem';
 import { clip, commentLines, oneLine, opening, safeName } from '../../tools/render/text';
 import { type Arguments, argumentsOf } from '../call/arguments';
+import { fileFieldsOf } from '../call/body';
 import { forDirection } from '../call/tool-schemas';
 import { inputOf } from '../call/tools';
 import type { Api } from '../document/api';
+import { kindOf } from '../document/media-types';
 import type { Heading, Operation, Parameter, Reply, Schema } from '../document/model';
 import { isMapping, mapping } from '../document/values';
 import { lineOf } from './list';
@@ -28,16 +30,20 @@ function fits(template: string, path: string): boolean {
   );
 }
 
-function findHeading(headings: Heading[], path: string, method: string): Heading {
-  const exact = headings.filter((each) => each.path === path);
-  const plain = `/${path.replace(/\?.*/, '').replace(/^\/|\/$/g, '')}`;
+const pathIn = (address: string): string =>
+  `/${address.replace(/^(\w+:)?\/\/[^/]*|\?.*/g, '').replace(/^\/|\/$/g, '')}`;
+
+/** `path` may also be a whole address, or start with the server's `base` path. */
+function findHeading(headings: Heading[], path: string, method: string, base: string): Heading {
+  const plain = pathIn(path);
   const braces = (each: Heading): number => each.path.split('{').length;
-  const onPath =
-    exact.length > 0
-      ? exact
-      : headings
-          .filter((each) => fits(each.path.replace(/(.)\/$/, '$1'), plain))
-          .sort((a, b) => braces(a) - braces(b));
+  const fitting = (given: string): Heading[] =>
+    headings
+      .filter((each) => fits(each.path.replace(/(.)\/$/, '$1'), given))
+      .sort((a, b) => braces(a) - braces(b));
+  let onPath = headings.filter((each) => each.path === path);
+  if (onPath.length === 0 && plain.startsWith(`${base}/`)) onPath = fitting(plain.slice(base.length));
+  if (onPath.length === 0) onPath = fitting(plain);
   const found = onPath.find((each) => each.method === method.toUpperCase());
   if (found) return found;
   const meant =
@@ -147,7 +153,8 @@ export function describeApi(
   room: number,
 ): string {
   const { api, launch } = service;
-  const heading = findHeading(service.headingsOf(api), wanted.path.trim(), wanted.method.trim());
+  const base = pathIn(api.outline.server.url);
+  const heading = findHeading(service.headingsOf(api), wanted.path.trim(), wanted.method.trim(), base);
   const operation = api.operation(heading.name);
   if (!operation) throw new Error(`${heading.name} is listed but missing.`);
   const names = argumentsOf(operation, api, launch);
@@ -168,6 +175,11 @@ export function describeApi(
         `Call it as the tool ${safeName(service.name)}/${safeName(heading.name)}, with the parameters at the top level.`,
       );
     if (launch && names.contentType) head.push(`${names.contentType} chooses among the bodies.`);
+    if (
+      launch &&
+      names.media.some((each) => kindOf(each.type) === 'binary' || fileFieldsOf(each, api).length > 0)
+    )
+      head.push('Give a file as its text, or as {base64, filename?, contentType?}.');
     head.push(...securityOf(operation, api));
     const bodies = names.media.map(({ type, schema }) => {
       const described = forDirection(
