@@ -16,6 +16,9 @@ export function askApproval(question: Question, signal: AbortSignal): Promise<Ap
     );
     return /^y(es)?$/i.test(reply) ? 'once' : /^a(lways)?$/i.test(reply) ? 'always' : 'deny';
   });
-  queue = answer.catch(() => {});
+  queue = answer.catch((error: unknown) => {
+    // The prompt swallows Ctrl+C, which must end the command and not just this call.
+    if (error instanceof Error && error.name === 'ExitPromptError') process.emit('SIGINT');
+  });
   return answer;
 }

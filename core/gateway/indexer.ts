@@ -12,7 +12,7 @@ import { profileOf } from '../tools/index/index-store';
 import { maskListing } from '../tools/index/mask-listing';
 import { asTool, type ListName, readList } from '../tools/index/read-lists';
 import type { Gateway } from './gateway';
-import type { Listing } from './session';
+import { EMPTY_LISTING, type Listing } from './session';
 import { fingerprintOf } from './trust/fingerprints';
 
 const LIST_TIMEOUT = 30_000;
@@ -175,8 +175,7 @@ export class Indexer {
     const record = this.gateway.index.record(claim.launch.identity);
     const profile = profileOf(claim.capabilities);
     const before = instance.listing ?? record.listing(profile);
-    const empty = { about: backend.about, tools: [], prompts: [], resources: [], resourceTemplates: [] };
-    const listing = { ...empty, ...before, ...fresh };
+    const listing = { ...EMPTY_LISTING, ...before, ...fresh };
     this.gateway.fingerprints.see(claim.name, listing.tools, before !== undefined && record.isNew(profile));
     instance.listing = record.update(profile, listing);
     if (instance.listing !== before || instance.state === 'starting') this.gateway.listsChanged();

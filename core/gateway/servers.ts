@@ -5,10 +5,11 @@ import { resolveEntry } from '../config/resolve';
 import type { Entry } from '../config/schema';
 import type { Tool } from '../protocol/mcp';
 import { messageOf, Problem } from '../system/problem';
+import { atMost } from '../system/wait';
 import { ANY_PROFILE, type IndexRecord, profileOf } from '../tools/index/index-store';
 import type { ClientSession } from './client-session';
 import type { Gateway } from './gateway';
-import type { BuiltIn, Listing, Server } from './session';
+import { type BuiltIn, EMPTY_LISTING, type Listing, type Server } from './session';
 import { isEnabled } from './trust/policy';
 
 const toolMaps = new WeakMap<Listing, Map<string, Tool>>();
@@ -17,6 +18,13 @@ export function toolIn(listing: Listing, name: string): Tool | undefined {
   let tools = toolMaps.get(listing);
   if (!tools) toolMaps.set(listing, (tools = new Map(listing.tools.map((tool) => [tool.name, tool]))));
   return tools.get(name);
+}
+
+const INDEX_PATIENCE = 3000;
+
+/** Gives servers that were never indexed a few seconds. */
+export function awaitIndex(servers: Server[]): Promise<void> {
+  return atMost(INDEX_PATIENCE, Promise.allSettled(servers.map((server) => server.indexed(true))));
 }
 
 /** Filtered listings are shared between clients too, because search keeps an index for each listing object. */
@@ -146,13 +154,7 @@ export class BuiltInServer implements Server {
   listing(): Listing {
     const { name, tools } = this.source;
     const about = { info: { name }, capabilities: { tools: {} } };
-    const listing = builtInListings.get(this.source) ?? {
-      about,
-      tools,
-      prompts: [],
-      resources: [],
-      resourceTemplates: [],
-    };
+    const listing = builtInListings.get(this.source) ?? { ...EMPTY_LISTING, about, tools };
     builtInListings.set(this.source, listing);
     return listing;
   }

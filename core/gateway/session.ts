@@ -15,6 +15,14 @@ export interface Listing {
   resourceTemplates: JsonObject[];
 }
 
+export const EMPTY_LISTING: Listing = {
+  about: { info: {}, capabilities: {} },
+  tools: [],
+  prompts: [],
+  resources: [],
+  resourceTemplates: [],
+};
+
 /** One server as one client sees it. */
 export interface Server {
   readonly name: string;

@@ -42,3 +42,10 @@ export function textOf(result: ToolResult): string {
   const blocks = Array.isArray(result.content) ? result.content : [];
   return blocks.flatMap((block) => (block?.type === 'text' ? [block.text ?? ''] : [])).join('\n');
 }
+
+const LOG_LEVELS = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'];
+
+/** Orders log levels by severity. */
+export function logRank(level: unknown): number {
+  return LOG_LEVELS.indexOf(String(level));
+}

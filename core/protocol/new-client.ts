@@ -3,6 +3,7 @@ import type { RequestHooks } from '../backends/backend';
 import { isObject, type JsonObject } from '../system/json';
 import { asAbortSignal } from '../system/signal';
 import type { RequestId } from './channel';
+import { logRank } from './mcp';
 import { Parking } from './parking';
 import type { Incoming, Peer } from './peer';
 import { LIST_FILTERS, META, NEW_REVISION, objectAt, withoutMeta } from './revisions';
@@ -24,16 +25,6 @@ const REMOVED = new Set([
   'resources/unsubscribe',
 ]);
 const MAY_ASK = new Set(['tools/call', 'prompts/get', 'resources/read']);
-const LOG_LEVELS: unknown[] = [
-  'debug',
-  'info',
-  'notice',
-  'warning',
-  'error',
-  'critical',
-  'alert',
-  'emergency',
-];
 const CACHEABLE = /\/(list|read|discover)$/;
 
 /** Serves a client of the new generation from a service that thinks in the old one. */
@@ -54,7 +45,7 @@ export class NewClient {
     const capabilities = this.meet(meta);
     if (REMOVED.has(method))
       throw new RpcError(METHOD_NOT_FOUND, `${method} is not part of MCP ${NEW_REVISION}.`);
-    if (meta[META.logLevel]) this.logging.set(incoming.id, LOG_LEVELS.indexOf(meta[META.logLevel]));
+    if (meta[META.logLevel]) this.logging.set(incoming.id, logRank(meta[META.logLevel]));
     try {
       const result = await this.answer(method, withoutMeta(params, HOP_KEYS), capabilities, incoming);
       if (result.resultType === 'input_required') return result;
@@ -144,9 +135,7 @@ export class NewClient {
 
   private notify(method: string, params: JsonObject = {}): void {
     if (method === 'notifications/message') {
-      const cause = [...this.logging].findLast(
-        ([, lowest]) => lowest <= LOG_LEVELS.indexOf(params.level),
-      )?.[0];
+      const cause = [...this.logging].findLast(([, lowest]) => lowest <= logRank(params.level))?.[0];
       if (cause !== undefined) this.peer.notify(method, params, cause);
       return;
     }

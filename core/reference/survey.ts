@@ -5,7 +5,7 @@ import type { Entry } from '../config/schema';
 import type { ClientSession } from '../gateway/client-session';
 import type { Gateway } from '../gateway/gateway';
 import { EntryServer } from '../gateway/servers';
-import type { Listing } from '../gateway/session';
+import { EMPTY_LISTING, type Listing } from '../gateway/session';
 import { isEnabled } from '../gateway/trust/policy';
 import type { Tool } from '../protocol/mcp';
 import { hashOf } from '../system/hash';
@@ -141,16 +141,9 @@ export class Survey {
   }
 
   private store(record: string, found: Partial<Listing>): void {
-    const empty = {
-      about: { info: {}, capabilities: {} },
-      tools: [],
-      prompts: [],
-      resources: [],
-      resourceTemplates: [],
-    };
     this.gateway.index
       .record(record)
-      .update('', { ...empty, ...maskListing(found, (text) => this.gateway.mask(text)) });
+      .update('', { ...EMPTY_LISTING, ...maskListing(found, (text) => this.gateway.mask(text)) });
   }
 
   private stored(record?: string): Listing | undefined {

@@ -129,6 +129,39 @@ describe('failures', () => {
     expect((await box.cli(['call', 'server', 'any'])).stderr).toContain('Error: No key');
   });
 
+  it('serves a backend that was still starting when the tools were listed', async () => {
+    const box = sandbox();
+    const server = scripted(box);
+    const go = JSON.stringify(join(box.home, 'go'));
+    const hold = `while (!require('fs').existsSync(${go})) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20)`;
+    box.configure({
+      server: { ...server, args: ['--require', box.write('hold.cjs', hold), ...server.args] },
+    });
+    const client = await box.connect({ generation: 'new' });
+    expect(await client.text('list_servers')).toMatch(/^server.*not indexed yet/im);
+    const call = client.use('server', 'count');
+    box.write('go', '');
+    expect(textOf(await call)).toBe('1');
+    expect(await client.text('search_tools', { query: 'count' })).toMatch(/^server\/count/);
+  });
+
+  it('reports the refusal of a backend that then ignores the version probe', async () => {
+    const refuse = `process.stdin.once('data', (line) => console.log(JSON.stringify({ id: JSON.parse(line).id, error: { code: 1, message: 'No licence' } })))`;
+    const box = sandbox({ server: { command: process.execPath, args: ['-e', refuse] } });
+    expect((await box.cli(['call', 'server', 'any'])).stderr).toMatch(/failed to start. No licence/);
+  });
+
+  it('reads a flood of output in turns, and loses none of it', async () => {
+    const box = sandbox();
+    const server = scripted(box);
+    const flood = `for (const stream of [process.stdout, process.stderr]) stream.write('noise\\n'.repeat(50_000) + 'the end\\n')`;
+    box.configure({
+      server: { ...server, args: ['--require', box.write('flood.cjs', flood), ...server.args] },
+    });
+    expect((await box.cli(['call', 'server', 'count'])).stdout).toBe('1\n');
+    await expect.poll(async () => (await box.cli(['logs', 'server', '-n', '1'])).stdout).toContain('the end');
+  });
+
   it('kills a backend that never finishes its handshake, backs off, and delays no other', async () => {
     const box = sandbox();
     const mute = scripted(box, { mute: true }, { startupTimeout: 2500 });

@@ -38,7 +38,7 @@ it('shows and writes no planted secret, on any path', { timeout: 300_000 }, asyn
   const chatty = scripted(
     box,
     { journal: undefined, stderr, toolsFile: offer('Uses') },
-    { ...fields, timeout: 500, ask: ['echo'], expose: ['echo'] },
+    { ...fields, ask: ['echo'], expose: ['echo'] },
   );
   const headers = { Authorization: 'Bearer ${secret:stored}', 'X-Api-Key': planted('header') };
   const [broken, denied] = await Promise.all([500, 401].map(parrot));
@@ -56,6 +56,7 @@ it('shows and writes no planted secret, on any path', { timeout: 300_000 }, asyn
   );
   const servers = {
     chatty,
+    hasty: { ...chatty, timeout: 500 },
     failing: scripted(box, { journal: undefined, stderr, failWhile: box.home }, fields),
     missing: { command: 'no-such-program', args: [`--token=${planted('argument')}`] },
     invalid: { command: 5, env: { TOKEN: planted('invalid') } },
@@ -107,7 +108,7 @@ it('shows and writes no planted secret, on any path', { timeout: 300_000 }, asyn
       params: { level: 'error', data: secret },
     }),
   );
-  await look('timeout', client.use('chatty', 'wait', { ms: 5000, secret }));
+  await look('timeout', client.use('hasty', 'wait', { ms: 60_000, secret }));
   await look('script', client.text('execute_code', { code: 'await tools.failing.echo({})' }));
   // A backend's own result passes unchanged, but must leave no trace.
   const result = { content: [{ type: 'text', text: secret }], structuredContent: { [secret]: secret } };

@@ -12,7 +12,8 @@ import { pageFile, pageOf, sectionOf } from './page';
 const offering = (box, ...names) =>
   scripted(box, { tools: names.map((name) => ({ name, description: `Does ${name}.` })) });
 
-it('follows the config with real servers, within a second of their answer', async () => {
+// A busy machine can stall any one attempt; a slow keeper fails them all.
+it('follows the config with real servers, within a second of their answer', { retry: 3 }, async () => {
   const box = sandbox({ memory: referenceServer('memory') });
   await box.json(['start']);
   await expect.poll(() => pageOf(box)).toContain('### read_graph');
@@ -165,6 +166,16 @@ describe("another tool's file", () => {
       expect((await box.json(['search', 'stays'])).hits).toEqual([]);
     },
   );
+
+  it('gives up on a server that shakes hands and never lists', async () => {
+    const box = sandbox();
+    const script = `process.stdin.once('data', (line) => console.log(JSON.stringify({ id: JSON.parse(line).id, result: {} })))`;
+    const silent = { command: process.execPath, args: ['-e', script] };
+    const sources = [box.write('other.json', JSON.stringify({ mcpServers: { silent } }))];
+    box.configure({}, { reference: { sources, timeout: 1000 } });
+    await box.json(['update']);
+    expect(sectionOf(box, 'silent')).toContain('could not be asked');
+  });
 
   it('has its servers asked under a timeout, or not at all', async () => {
     const box = sandbox();

@@ -18,7 +18,7 @@ const TAIL_LINES = 12;
 const STACK_FRAME = /^\s+at \S/;
 const MAX_LINE = 2000;
 /** Servers apply their roots in the background, and give no sign when they are done. */
-const ROOTS_SETTLE = 60;
+export const ROOTS_SETTLE = 60;
 
 /** What an instance needs from the gateway. */
 export interface InstanceHost {

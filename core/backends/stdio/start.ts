@@ -3,6 +3,7 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
+import type { Readable } from 'node:stream';
 import type { StdioLaunch } from '../../config/launch';
 import type { Channel } from '../../protocol/channel';
 import { connectMcp } from '../../protocol/connect';
@@ -22,6 +23,13 @@ const MAX_LOG_LINE = 2 ** 20;
 
 /** Which generation each server turned out to speak, so that it is refused only once. */
 const generations = new Map<string, Generation>();
+
+/** Node reads megabytes from one pipe before it looks at the next, so a flood of output would delay every call. */
+function giveWay(output: Readable): void {
+  if (output.isPaused()) return;
+  output.pause();
+  setImmediate(() => output.resume());
+}
 
 /** Starts a server's process. Closing the channel ends its whole tree. `noise` gets output that is no message. */
 export async function spawnServer(
@@ -57,13 +65,19 @@ export async function spawnServer(
     () => host.log('(a line too long to log)'),
   );
   child.on('error', (error) => host.log(error.message));
+  child.stderr.on('data', () => giveWay(child.stderr));
   child.stderr.on('data', toLog).on('end', () => toLog(Buffer.from('\n')));
   const exited = new Promise((resolve) => child.once('exit', resolve));
   const drained = new Promise((resolve) => child.once('close', resolve));
   // A child that inherited the pipes keeps them open after the server itself has died.
   void exited.then(() => atMost(200, drained)).then(() => child.stdout.destroy());
 
-  const lines = new LineChannel(child.stdout, child.stdin, { noise });
+  const lines = new LineChannel(child.stdout, child.stdin, {
+    noise: (line) => {
+      giveWay(child.stdout);
+      noise(line);
+    },
+  });
   const whyClosed = async (): Promise<Error> => {
     await atMost(300, drained);
     const how = child.signalCode

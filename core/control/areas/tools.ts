@@ -2,17 +2,15 @@ import { getServerTools } from '../../gateway/discovery/get-server-tools';
 import { listServers } from '../../gateway/discovery/list-servers';
 import { searchTools } from '../../gateway/discovery/search-tools';
 import { withTextCopy } from '../../gateway/notes';
-import { BuiltInServer } from '../../gateway/servers';
+import { awaitIndex, BuiltInServer } from '../../gateway/servers';
 import { approvalReason, isEnabled } from '../../gateway/trust/policy';
 import { isObject } from '../../system/json';
 import { matchesAny } from '../../system/patterns';
 import { Problem } from '../../system/problem';
-import { atMost, unlessAborted } from '../../system/wait';
+import { unlessAborted } from '../../system/wait';
 import { signatureOf, summaryOf } from '../../tools/render/signature';
 import type { Area, HubContext } from '../area';
 import { bestView } from '../server-views';
-
-const INDEX_PATIENCE = 3000;
 
 export const operations: Area<'tools', HubContext> = {
   'tools.list': async ({ server: name }, { gateway, session, signal }) => {
@@ -47,7 +45,7 @@ export const operations: Area<'tools', HubContext> = {
 
   'tools.describe': async ({ server, tools }, { session }) => {
     if (server !== undefined) return getServerTools(session, { server_name: server, tools });
-    await atMost(INDEX_PATIENCE, Promise.allSettled(session.servers().map((one) => one.indexed(true))));
+    await awaitIndex(session.servers());
     return listServers(session, {});
   },
 

@@ -1,6 +1,8 @@
 import { pathToFileURL } from 'node:url';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ask, RequestHooks } from '../../backends/backend';
+import { ROOTS_SETTLE } from '../../backends/pool/instance';
+import { logRank } from '../../protocol/mcp';
 import { RpcError } from '../../protocol/rpc-error';
 import type { ClientLink } from '../../protocol/service';
 import { isObject, type JsonObject } from '../../system/json';
@@ -14,8 +16,6 @@ import type { Gateway } from '../gateway';
 import type { EntryServer } from '../servers';
 
 const ROOTS_PATIENCE = 3000;
-const ROOTS_SETTLE = 60;
-const LEVELS = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'];
 /** These stand for the user, who sees every server, so no client may go by them. */
 const RESERVED = ['cli', 'panel', 'library'];
 
@@ -49,9 +49,7 @@ export class Conversation {
     const given =
       this.visitor.name ?? (typeof link.info.name === 'string' ? link.info.name.slice(0, 100) : 'unknown');
     const notify: ClientLink['notify'] = (method, params) => {
-      const quiet =
-        method === 'notifications/message' &&
-        LEVELS.indexOf(String(params?.level)) < LEVELS.indexOf(this.logLevel);
+      const quiet = method === 'notifications/message' && logRank(params?.level) < logRank(this.logLevel);
       if (!quiet) link.notify(method, params);
     };
     this.session.meet({ ...link, notify }, RESERVED.includes(given) ? `mcp-${given}` : given);

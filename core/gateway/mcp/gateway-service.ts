@@ -4,8 +4,8 @@ import { objectAt, OUR_INFO } from '../../protocol/revisions';
 import { METHOD_NOT_FOUND, RpcError } from '../../protocol/rpc-error';
 import type { ClientLink, McpService } from '../../protocol/service';
 import { isObject, type JsonObject } from '../../system/json';
-import { atMost } from '../../system/wait';
 import type { Gateway } from '../gateway';
+import { awaitIndex } from '../servers';
 import { Conversation, type Visitor } from './conversation';
 import { exposedTools } from './exposed';
 import { INSTRUCTIONS, metaTools } from './meta-tools';
@@ -15,7 +15,6 @@ import { answerToolCall } from './tool-calls';
 
 /** Background work starts after the client's first requests, which it would otherwise slow down. */
 const INDEX_DELAY = 30;
-const INDEX_PATIENCE = 3000;
 /** In a burst of calls, the config file is looked at only this often. */
 const CONFIG_CHECK = 5;
 
@@ -103,10 +102,7 @@ export class GatewayService implements McpService {
   }
 
   private indexed(): Promise<void> {
-    return atMost(
-      INDEX_PATIENCE,
-      Promise.allSettled(this.conversation.session.entryServers().map((server) => server.indexed(true))),
-    );
+    return awaitIndex(this.conversation.session.entryServers());
   }
 
   /** A prompt or a resource says by its name which server it is for. */
