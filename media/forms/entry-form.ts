@@ -1,6 +1,7 @@
 import { html, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { repeat } from 'lit/directives/repeat.js';
+import { Query } from '../link/query';
 import { checkbox } from '../toolkit';
 import { field, segments } from '../ui/fields';
 import { fold, icon, iconButton, linkButton, only } from '../ui/parts';
@@ -16,6 +17,7 @@ const KINDS: Record<Kind, string> = { stdio: 'Local', remote: 'Remote', openapi:
 @customElement('mm-entry-form')
 export class EntryForm extends View {
   @property({ attribute: false }) draft!: Draft;
+  private readonly secrets = new Query(this, 'secrets.list', () => ({}));
 
   /** Wraps a change to the draft, which is not reactive itself. */
   private changing<T>(change: (value: T) => unknown): (value: T) => void {
@@ -28,6 +30,8 @@ export class EntryForm extends View {
   private value(row: Pair, label: string, bare: boolean): unknown {
     const secret = isSecret(row);
     const kept = secret && isHidden(row.stored);
+    const unset = this.secrets.data?.every(({ name }) => !row.stored.includes(`\${secret:${name}}`));
+    const state = unset && row.stored.includes('${secret:') ? 'Not set yet' : 'Stored; type to replace';
     const wanted = secret && STAND_IN.test(row.stored);
     return field({
       label,
@@ -36,7 +40,7 @@ export class EntryForm extends View {
       code: true,
       required: wanted,
       value: row.typed ?? (kept || wanted ? '' : row.stored),
-      placeholder: kept ? 'Stored; type to replace' : wanted ? row.stored : bare ? 'Value' : undefined,
+      placeholder: kept ? state : wanted ? row.stored : bare ? 'Value' : undefined,
       set: this.changing((text: string) => (row.typed = kept && !text ? undefined : text)),
     });
   }

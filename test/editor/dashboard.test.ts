@@ -18,9 +18,12 @@ test('a server is pasted in, given a secret, broken, repaired, removed and broug
   const memory = referenceServer('memory');
   const { page, button, box: field, server, expectText } = await open(box);
   await button('Add server').click();
+  await field('Paste anything').fill('{"servers": {"a": {"command": "a", "env": {"KEY": "${input:key}"}}}}');
+  await page.getByPlaceholder('Not set yet').waitFor();
   await field('Paste anything').fill(
     JSON.stringify({ mcpServers: { notes: { ...memory, custom: { kept: 1 } } } }),
   );
+  await expect.poll(() => field('Name').inputValue()).toBe('notes');
   await expectText('Found 1 server');
   await button('Add a variable').click();
   await field('Name of variable 1').fill('API_TOKEN');
@@ -37,6 +40,7 @@ test('a server is pasted in, given a secret, broken, repaired, removed and broug
     [memory.command, /Connected, with/],
   ]) {
     await button('Edit').click();
+    await page.getByPlaceholder('Stored; type to replace').waitFor();
     expect(await field('Value of API_TOKEN').inputValue()).toBe('');
     await field('Command').fill(command);
     await button('Save').click();
