@@ -22,6 +22,8 @@ const ALLOWANCES: Allowance[] = [
 ];
 const MAX_COUNTS = 8;
 const MAX_LINES = 40;
+/** Parsing more characters would hold up other clients for seconds. */
+const MAX_PARSED = 16_000_000;
 
 function* sample(value: unknown, allowance: Allowance, depth = 0): Generator<string> {
   if (typeof value === 'string') return yield JSON.stringify(clip(value, allowance.characters));
@@ -80,7 +82,7 @@ function linesPreview(text: string, budget: number): string {
 
 /** About `budget` tokens on a large text: for JSON its shape, counts and first items, else its first lines. */
 export function previewOf(text: string, budget: number): string {
-  const value = parseIfJson(text);
+  const value = text.length > MAX_PARSED ? undefined : parseIfJson(text);
   if (typeof value !== 'object' || value === null) return linesPreview(text, budget);
   const counts = fitTokens(countsOf(value).join('; '), budget / 5);
   const head = `JSON of shape ${fitTokens(typeText(shapeOf(value), budget), budget / 3)}\n${counts && `${counts}\n`}`;

@@ -5,7 +5,7 @@ import { messageOf } from '../system/problem';
 import { clip } from '../tools/render/text';
 import { previewOf } from './preview';
 import { firstThatFit, type Answer, type Query } from './query';
-import { parseIfJson } from './value';
+import { MAX_VALUES, parseIfJson } from './value';
 
 const PREVIEW_TOKENS = 800;
 const EXAMPLES = "$.items[0:5], $..name, $.items[?@.state=='open'].id, $.items[?search(@.title,'bug')]";
@@ -17,7 +17,11 @@ const environment = new JSONPathEnvironment({ maxRecursionDepth: 500 });
 /** A path such as `$.a[0]` gives its value; any other, the list of its matches. */
 export function select({ text, query, room }: Query): Answer {
   const document = parseIfJson(text);
-  if (document === undefined) return { text: 'This result is not JSON. Use grep or read.', failed: true };
+  if (document === undefined)
+    return {
+      text: `This result is not JSON, or has over ${MAX_VALUES} values. Use grep or read.`,
+      failed: true,
+    };
   // A filter compares only strings and numbers: big integers are tested for equality by their digits, else rounded.
   const quoted = query.replace(EQUALS_INTEGER, (whole, operator: string, digits: string) =>
     Number.isSafeInteger(Number(digits)) ? whole : `${operator}'${digits}'`,
@@ -37,9 +41,10 @@ export function select({ text, query, room }: Query): Answer {
     const text = `That is not a JSONPath (RFC 9535): ${clip(messageOf(error), 200)}. Examples: ${EXAMPLES}`;
     return { text, failed: true };
   }
-  const values = path
-    .query(searched as JSONValue)
-    .nodes.map(({ location, value }) => (searched === document ? value : valueAt(document, location)));
+  // The eager query overflows the stack on a long list.
+  const values = Array.from(path.lazyQuery(searched as JSONValue), ({ location, value }) =>
+    searched === document ? value : valueAt(document, location),
+  );
   const preview = (json: string): string => previewOf(json, Math.min(room, PREVIEW_TOKENS));
   if (values.length === 0)
     return { text: '[]', note: room === Infinity ? undefined : `Nothing matches. ${preview(text)}` };

@@ -1,4 +1,5 @@
 import type { ContentBlock, ToolResult } from '../protocol/mcp';
+import { countMarks } from '../system/count-marks';
 import { parseExact, stringifyExact } from '../system/exact-json';
 import { isObject } from '../system/json';
 
@@ -12,6 +13,7 @@ export interface Contents {
 }
 
 export const NOTE_MARK = '[meta-mcp]';
+export const MAX_VALUES = 6_000_000;
 
 // A number with an exponent is left out: on its own it is more likely a hash, such as 1234e56.
 export const MAY_BE_JSON = /^\s*([[{"]|(true|false|null|-?\d+(\.\d+)?)\s*$)/;
@@ -27,9 +29,10 @@ export function contentsOf(result: ToolResult): Contents {
   return { texts, notes, media: blocks.filter((block) => block.type !== 'text') };
 }
 
-/** The value of JSON text; `undefined` for any other text. */
+/** The value of JSON text; `undefined` for any other text, and beyond `MAX_VALUES`. */
 export function parseIfJson(text: string): unknown {
   if (!MAY_BE_JSON.test(text)) return undefined;
+  if (text.length > MAX_VALUES && countMarks(text, '{[,', MAX_VALUES) > MAX_VALUES) return undefined;
   try {
     return parseExact(text.trim());
   } catch {

@@ -121,6 +121,13 @@ test('select filters by big integers, and keeps their digits', async () => {
   expect(await select('$[?@.id>5 && @.n==1].*')).toBe('[1,10000000000000000001]');
 });
 
+test('select takes a long list, and refuses more values than it can hold', async () => {
+  const select = async (code) =>
+    textOf(await results('select', { handle: handleOf(await execute(client, code)), path: '$[*]' }));
+  expect(await select('return Array(200_000).fill(1)')).toContain('of 200000 fit');
+  expect(await select('return `[${"1,".repeat(6e6)}1]`')).toContain('over 6000000 values');
+});
+
 test('grep gives lines with offsets for read, and counts what it leaves out', async () => {
   const handle = handleOf(log);
   const [, offset] = /^line 777, offset (\d+): entry 777 of the log$/.exec(

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { parseJsonc } from '../../config/jsonc';
+import { countMarks } from '../../system/count-marks';
 import { parseExact } from '../../system/exact-json';
 import { Problem } from '../../system/problem';
 import { LIMITS, megabytes } from '../limits';
@@ -36,22 +37,6 @@ function survey(root: unknown, label: string): { rounded: boolean } {
   return { rounded };
 }
 
-/**
- * Counts values by the `marks` that start one, before any is made. The thread's memory limit is no help here:
- * a parser that runs into it with one large allocation ends the whole hub.
- */
-function count(text: string, marks: string, used: { values: number }, label: string): void {
-  for (const mark of marks) {
-    for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + 1)) {
-      if (++used.values > LIMITS.values)
-        throw new Problem(
-          'too-large',
-          `${label} takes the document past the limit of ${LIMITS.values} values. Split the API.`,
-        );
-    }
-  }
-}
-
 /** The value of a JSON or YAML file. Errors name the line and quote nothing. A document's files share `used`. */
 export async function parseFile(
   bytes: Uint8Array,
@@ -61,13 +46,18 @@ export async function parseFile(
 ): Promise<unknown> {
   if (!isUtf8(bytes)) throw new Problem('encoding', `${label} is not UTF-8 text. Save it as UTF-8.`);
   const text = new TextDecoder().decode(bytes);
-  if (/^\s*(\{\s*["/}]|\[|\/[/*])/.test(text)) {
-    count(text, '{[,', used, label);
+  const isJson = /^\s*(\{\s*["/}]|\[|\/[/*])/.test(text);
+  used.values += countMarks(text, isJson ? '{[,' : '{[,-:?', LIMITS.values);
+  if (used.values > LIMITS.values)
+    throw new Problem(
+      'too-large',
+      `${label} takes the document past the limit of ${LIMITS.values} values. Split the API.`,
+    );
+  if (isJson) {
     const value = parseJsonc(text, label);
     // Keeping big integers takes several times as long, and few documents have any.
     return survey(value, label).rounded ? parseJsonc(text, label, parseExact) : value;
   }
-  count(text, '{[,-:?', used, label);
   const { parseYaml } = await import('./yaml');
   const value = parseYaml(text, label, warn);
   survey(value, label);
