@@ -26,10 +26,6 @@ export function stringsAt(data: unknown, ...path: Path): string[] {
   return [valueAt(data, ...path)].flat().filter((item) => typeof item === 'string');
 }
 
-export function mapValues(object: JsonObject, change: (value: unknown, key: string) => unknown): JsonObject {
-  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
-}
-
 export function pick(object: JsonObject, keys: readonly string[]): JsonObject {
   return Object.fromEntries(keys.flatMap((key) => (object[key] === undefined ? [] : [[key, object[key]]])));
 }

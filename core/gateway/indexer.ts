@@ -135,8 +135,9 @@ export class Indexer {
 
   /** Some servers add tools just after the handshake. A list that changed while it was read is read again. */
   private async readTools(instance: Instance, backend: Backend, signal: AbortSignal): Promise<JsonObject[]> {
-    const tools = await readList(backend, 'tools', signal);
-    return this.stale.get(instance)?.lists.delete('tools') ? readList(backend, 'tools', signal) : tools;
+    const log = (line: string): void => this.gateway.logs.server(instance.claim.name, line);
+    const tools = await readList(backend, 'tools', signal, log);
+    return this.stale.get(instance)?.lists.delete('tools') ? readList(backend, 'tools', signal, log) : tools;
   }
 
   private masked<T>(value: T): T {

@@ -42,6 +42,7 @@ it.each([false, true])('follows pages to the end (endless cursor: %s)', async (e
     }),
   });
   expect((await box.json(['update'])).servers[0].toolCount).toBe(101);
+  expect((await box.cli(['logs', 'server'])).stdout.includes('only the first 101')).toBe(endless);
 });
 
 it('keeps the good tools of a list that breaks the schema', async () => {

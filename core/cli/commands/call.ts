@@ -1,5 +1,6 @@
 import { text as readAll } from 'node:stream/consumers';
 import type { ContentBlock } from '../../protocol/mcp';
+import { blocksOf } from '../../results/value';
 import { parseExact, stringifyExact } from '../../system/exact-json';
 import { isObject, type JsonObject } from '../../system/json';
 import { messageOf, Problem } from '../../system/problem';
@@ -40,7 +41,7 @@ Example: meta-mcp call filesystem read_text_file '{"path": "README.md"}'`,
     } = invocation;
     const args = argumentsFrom(json === '-' ? await readAll(process.stdin) : json);
     const result = await control.call('tools.call', { server, tool, arguments: args }, { signal, progress });
-    invocation.print(result, (result.content ?? []).map(shown).join('\n'));
+    invocation.print(result, blocksOf(result).map(shown).join('\n'));
     return result.isError ? 1 : 0;
   },
 };

@@ -6,11 +6,11 @@ import type { Entry } from '../../config/schema';
 import { extractSecrets, secretsUsedBy } from '../../config/secrets';
 import { mapStrings, substitute } from '../../config/variables';
 import { hashOf } from '../../system/hash';
-import type { JsonObject } from '../../system/json';
+import { type JsonObject, mapValues } from '../../system/json';
 import type { Client } from '../client';
 import type { FoundServer } from '../servers';
 import { CLIENTS, findClient } from '../table';
-import { compact, mapValues, pick, same, stringsAt, unique, without } from '../values';
+import { compact, pick, same, stringsAt, unique, without } from '../values';
 import type { Move } from './ledger';
 import type { Ours } from './operation';
 

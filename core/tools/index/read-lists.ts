@@ -16,7 +16,12 @@ const LISTS = {
 export type ListName = keyof typeof LISTS;
 
 /** One of a backend's lists, over all its pages. Items that cannot be addressed are left out. */
-export async function readList(backend: Backend, list: ListName, signal: AbortSignal): Promise<JsonObject[]> {
+export async function readList(
+  backend: Backend,
+  list: ListName,
+  signal: AbortSignal,
+  log?: (line: string) => void,
+): Promise<JsonObject[]> {
   const { method, capability, id } = LISTS[list];
   const declared = backend.about.capabilities[capability] !== undefined;
   // Some servers have tools without declaring them.
@@ -47,6 +52,7 @@ export async function readList(backend: Backend, list: ListName, signal: AbortSi
     cursors.size < MAX_PAGES &&
     items.size < MAX_ITEMS
   );
+  if (cursor) log?.(`Its list of ${list} did not end, so only the first ${items.size} are known.`);
   return [...items.values()];
 }
 
