@@ -1,13 +1,17 @@
 import type { Session } from '../gateway/session';
 import type { ToolResult } from '../protocol/mcp';
 
+/** Counting the bytes of longer text would take time. */
+const LONG = 2 ** 16;
+
 /** An upper bound on the UTF-8 bytes of a value's text, counted only until it passes `limit`. */
 function bytesOf(value: unknown, limit: number): number {
   let bytes = 0;
   const pending = [value];
   while (pending.length > 0 && bytes <= limit) {
     const item = pending.pop();
-    if (typeof item === 'string') bytes += 3 + (item.length > limit ? item.length : Buffer.byteLength(item));
+    if (typeof item === 'string')
+      bytes += 3 + (item.length > LONG ? 3 * item.length : Buffer.byteLength(item));
     else if (typeof item !== 'object' || item === null) bytes += 24;
     else if (Array.isArray(item)) {
       bytes += 2 + item.length;

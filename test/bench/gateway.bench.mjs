@@ -87,10 +87,12 @@ async function calls(box, other) {
   const latency = await interleaved(
     31,
     each(all, (call) => medianTime(300, () => echo(call))),
+    { bothWays: true },
   );
   const rate = await interleaved(
     7,
     each(all, (call) => flood(call)),
+    { bothWays: true },
   );
   const length = 5e6;
   const fetchLarge = async (call, name) =>
@@ -101,6 +103,7 @@ async function calls(box, other) {
   const large = await interleaved(
     25,
     each({ ...all, preview }, (call, name) => time(() => fetchLarge(call, name))),
+    { bothWays: true },
   );
   const added = (times, name = 'meta') =>
     `${((times[name] - times.direct) / (times.slop - times.direct)).toFixed(2)} of its added time`;

@@ -25,11 +25,16 @@ export async function medianTime(rounds, work) {
   return median(times);
 }
 
-/** The median of each measurement. They take turns, so that a busy moment costs all of them alike. */
-export async function interleaved(rounds, measurements) {
+/**
+ * The median of each measurement. They take turns, so that a busy moment costs all of them alike.
+ * With `bothWays` every other round runs backwards, since each may leave work behind for the next.
+ */
+export async function interleaved(rounds, measurements, { bothWays } = {}) {
   const samples = Object.keys(measurements).map((name) => [name, []]);
-  for (let round = 0; round < rounds; round++)
-    for (const [name, values] of samples) values.push(await measurements[name]());
+  for (let round = 0; round < rounds; round++) {
+    const order = bothWays && round % 2 ? samples.toReversed() : samples;
+    for (const [name, values] of order) values.push(await measurements[name]());
+  }
   return Object.fromEntries(samples.map(([name, values]) => [name, median(values)]));
 }
 
