@@ -117,7 +117,14 @@ async function checkServer(server: ConfiguredServer, context: LocalContext): Pro
     .call('servers.test', { server: name }, { signal: context.signal })
     .catch((error: unknown): TestOutcome => ({ ok: false, tools: 0, error: messageOf(error) }));
   if (outcome.ok)
-    return [...warnings, { level: 'ok', subject, message: `Answers with ${outcome.tools} tools.` }];
+    return [
+      ...warnings,
+      {
+        level: 'ok',
+        subject,
+        message: `Answers with ${outcome.tools} tool${outcome.tools === 1 ? '' : 's'}.`,
+      },
+    ];
   const message = outcome.needsSignIn ? 'It needs sign-in.' : (outcome.error ?? 'It failed.');
   return [...warnings, { level: 'error', subject, message, fix: fixFor(server, outcome) }];
 }
