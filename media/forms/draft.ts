@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../core/system/json';
-import { asObject } from '../ui/json';
+import { asObject, isObject } from '../ui/json';
 import { ENTRY_FIELDS, type EntryField, type Kind } from './entry-fields';
 
 /** A value that may be a credential. */
@@ -26,10 +26,13 @@ export interface Built {
 }
 
 type KnownSecrets = { name: string; usedBy: string[] }[];
-type Keep = (label: string, value: string) => string;
+type Keep = (label: string, value: string, replaced: string) => string;
 
-const REFERENCE = /\$\{[^}]+\}/;
-const HIDDEN = /\$\{secret:|••••/;
+/** A mask counts, since it stands for a credential in the config file. */
+const REFERENCE = /\$\{[^}]+\}|••••/;
+/** Nothing but a credential. An address with one inside shows, so that the rest of it can be edited. */
+const HIDDEN = /^(\w+ +)?(\$\{secret:[^}]+\}|••••+)$/;
+const QUOTED = /^".*"$/s;
 const SCHEME = /^(Bearer|Basic|Token) +/i;
 const SECRET_NAME = /token|secret|passw|authorization|cookie|credential|(api|access|private|[_-])key$/i;
 const ABOUT_A_SECRET = /[_-](file|path|dir|url|id|name|limit)$/i;
@@ -45,8 +48,21 @@ export function isSecret({ key, stored, typed, secret, saved }: Pair): boolean {
 
 const plain = (value: unknown): string => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
 
+/** An item that a plain line would not keep is written as a JSON string. */
+const toLine = (item: string): string =>
+  item && item === item.trim() && !/[\r\n]/.test(item) && !QUOTED.test(item) ? item : JSON.stringify(item);
+
+function fromLine(line: string, label: string): string {
+  try {
+    return QUOTED.test(line) ? (JSON.parse(line) as string) : line;
+  } catch (error) {
+    throw new Error(`${label}: write ${line} without its quotes, or as a JSON string.`, { cause: error });
+  }
+}
+
 function toText(value: unknown, format: EntryField['format']): string {
-  if (Array.isArray(value)) return value.map(plain).join(format === 'list' ? ', ' : '\n');
+  if (Array.isArray(value))
+    return format === 'list' ? value.map(plain).join(', ') : value.map(plain).map(toLine).join('\n');
   return format === 'seconds' && typeof value === 'number' ? String(value / 1000) : plain(value);
 }
 
@@ -54,8 +70,9 @@ function toValue(text: string, { format, label }: EntryField): unknown {
   if (!text.trim()) return undefined;
   if (format === 'flag') return text === 'true';
   if (format === 'lines' || format === 'list') {
-    const items = text.split(format === 'list' ? ',' : '\n');
-    return items.map((item) => item.trim()).filter(Boolean);
+    const parts = text.split(format === 'list' ? ',' : '\n');
+    const items = parts.map((item) => item.trim()).filter(Boolean);
+    return format === 'list' ? items : items.map((line) => fromLine(line, label));
   }
   if (format !== 'seconds') return text.trim();
   if (Number(text) >= 0) return Math.round(Number(text) * 1000);
@@ -68,8 +85,24 @@ function concealed(label: string, { stored, typed }: Guarded, keep: Keep): strin
   const value = (typed ?? stored).trim();
   if (!value || REFERENCE.test(value)) return value;
   // Whoever replaces the token of "Bearer …" need not type the word again.
-  const scheme = SCHEME.exec(value)?.[0] ?? (isHidden(stored) ? SCHEME.exec(stored)?.[0] : '') ?? '';
-  return scheme + keep(label, value.replace(SCHEME, ''));
+  const scheme = SCHEME.exec(value.includes(' ') ? value : stored)?.[0] ?? '';
+  return scheme + keep(label, value.replace(SCHEME, ''), stored);
+}
+
+/** The members that differ, with `null` for those removed. */
+function changesBetween(before: JsonObject, after: JsonObject): JsonObject {
+  const changed = Object.keys({ ...before, ...after }).filter(
+    (key) => JSON.stringify(after[key]) !== JSON.stringify(before[key]),
+  );
+  return Object.fromEntries(changed.map((key) => [key, after[key] ?? null]));
+}
+
+/** A map is saved whole, so the form's changes to it go onto what the file holds by now. */
+function rebased(before: unknown, after: unknown, now: unknown): unknown {
+  if (!isObject(now) || !isObject(after ?? before)) return after;
+  const members = Object.entries({ ...now, ...changesBetween(asObject(before), asObject(after)) });
+  const kept = members.filter(([, value]) => value !== null);
+  return kept.length > 0 ? Object.fromEntries(kept) : null;
 }
 
 const kindOf = (entry: JsonObject): Kind =>
@@ -120,17 +153,23 @@ export class Draft {
         }));
   }
 
-  build(known: KnownSecrets): Built {
+  /** `current` is the entry as the config file has it by now. */
+  build(known: KnownSecrets, current = this.original): Built {
     const secrets = new Map<string, string>();
-    // A secret is overwritten only when this server alone uses it.
-    const isTaken = (name: string): boolean =>
-      secrets.has(name) || known.some((other) => other.name === name && other.usedBy.join() !== this.owner);
-    const keep: Keep = (label, value) => {
+    const reference = (name: string): string => `\${secret:${name}}`;
+    const keep: Keep = (label, value, replaced) => {
+      // A secret is overwritten only when nothing uses it but the value that is being replaced.
+      const isOwn = ({ name, usedBy }: KnownSecrets[number]): boolean =>
+        usedBy.join() === this.owner &&
+        replaced.includes(reference(name)) &&
+        JSON.stringify(current).split(reference(name)).length === 2;
+      const isTaken = (name: string): boolean =>
+        secrets.has(name) || known.some((other) => other.name === name && !isOwn(other));
       const base = `${this.name.trim()}.${label}`.replace(/[^\w.-]+/g, '-').replace(/^[.-]+/, '');
       let name = base;
       for (let count = 2; isTaken(name); count++) name = `${base}-${count}`;
       secrets.set(name, value);
-      return `\${secret:${name}}`;
+      return reference(name);
     };
 
     const entry = { ...this.original };
@@ -143,10 +182,9 @@ export class Draft {
       if (text !== undefined) put(entry, field.path, toValue(text, field));
       else if (this.#rewrites(field)) put(entry, field.path, this.#pairsValue(field, keep));
     }
-    const changed = Object.keys({ ...this.original, ...entry }).filter(
-      (key) => JSON.stringify(entry[key]) !== JSON.stringify(this.original[key]),
-    );
-    const changes = Object.fromEntries(changed.map((key) => [key, entry[key] ?? null]));
+    const changes = changesBetween(this.original, entry);
+    for (const key of Object.keys(changes))
+      changes[key] = rebased(this.original[key], changes[key], current[key]);
     return { entry, changes, secrets: Object.fromEntries(secrets) };
   }
 

@@ -23,7 +23,8 @@ export class EditServer extends View {
   private async save(call: Call, draft: Draft): Promise<void> {
     const { name } = this;
     const newName = draft.name.trim();
-    const { changes, secrets } = draft.build(await call('secrets.list', {}));
+    const current = (await call('config.read', {})).servers.find((server) => server.name === name);
+    const { changes, secrets } = draft.build(await call('secrets.list', {}), current?.entry);
     await call('config.edit', { name, changes, secrets, rename: newName === name ? undefined : newName });
     this.saved(newName);
   }

@@ -33,7 +33,7 @@ export const ENTRY_FIELDS: EntryField[] = [
     format: 'lines',
     kinds: stdio,
     main: true,
-    hint: 'One on each line, without quotes.',
+    hint: 'One on each line. Spaces need no quotes.',
   },
   {
     path: 'env',

@@ -38,6 +38,7 @@ export class EntryForm extends View {
       bare,
       secret,
       code: true,
+      rows: !secret && row.stored.includes('\n') ? 2 : undefined,
       required: wanted,
       value: row.typed ?? (kept || wanted ? '' : row.stored),
       placeholder: kept ? state : wanted ? row.stored : bare ? 'Value' : undefined,

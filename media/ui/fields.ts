@@ -47,6 +47,13 @@ function control(field: Field, id: string): TemplateResult {
       .value=${live(value)}
       @input=${set}
     ></textarea>`;
+  // A masked field has one line, and would turn the line breaks of a private key into spaces.
+  const paste = (event: ClipboardEvent): void => {
+    const text = event.clipboardData?.getData('text') ?? '';
+    if (!field.secret || !text.trim().includes('\n')) return;
+    event.preventDefault();
+    field.set(text);
+  };
   return html`<input
     id=${id}
     class=${kind}
@@ -58,6 +65,7 @@ function control(field: Field, id: string): TemplateResult {
     ?required=${required}
     .value=${live(value)}
     @input=${set}
+    @paste=${paste}
   />`;
 }
 
@@ -125,13 +133,19 @@ export function option(
   </div>`;
 }
 
+/** The browser cannot point at a missing value inside a closed fold, and would refuse the form in silence. */
+const unfold = {
+  capture: true,
+  handleEvent: ({ target }: Event): void => (target as Element).closest('details')?.setAttribute('open', ''),
+};
+
 /** A form that Enter submits. */
 export function form(label: string, submit: () => unknown, body: unknown): TemplateResult {
   const submitted = (event: Event): void => {
     event.preventDefault();
     submit();
   };
-  return html`<form class="stack" aria-label=${label} @submit=${submitted}>
+  return html`<form class="stack" aria-label=${label} @submit=${submitted} @invalid=${unfold}>
     ${body}<input type="submit" hidden />
   </form>`;
 }

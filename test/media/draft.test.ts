@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Draft } from '../../media/forms/draft';
+import { Draft, isSecret } from '../../media/forms/draft';
 import { ENTRY_FIELDS } from '../../media/forms/entry-fields';
 
 const spec = (path) => ENTRY_FIELDS.find((field) => field.path === path) ?? expect.fail(path);
@@ -110,4 +110,46 @@ test('a pasted credential that shows as locked is stored as a secret', () => {
     entry: { env: { MYTOKENS: '${secret:api.MYTOKENS}', MODE: 'fast' } },
     secrets: { 'api.MYTOKENS': 'k1' },
   });
+});
+
+test('adding an argument keeps the others, whatever they hold', () => {
+  const arg = fc.oneof(fc.string(), fc.constantFrom('', ' a ', '"a"', 'import os\nrun()', 'C:\\new', 'a\rb'));
+  fc.assert(
+    fc.property(fc.array(arg), (args) => {
+      const draft = shown({ command: 'a', args });
+      draft.setText(spec('args'), `${draft.text(spec('args'))}\n"my files"`);
+      expect(draft.build([]).changes).toEqual({ args: [...args, 'my files'] });
+    }),
+  );
+});
+
+test('variables that changed in the file meanwhile are kept', () => {
+  const draft = shown({ command: 'a', env: { MINE: '1', THEIRS: '1', DROPPED: '1', GONE: '1' } });
+  const rows = draft.pairs(spec('env'));
+  rows[0].typed = '2';
+  rows.pop();
+  const current = { command: 'b', env: { MINE: '1', THEIRS: '2', GONE: '1', NEW: '1' } };
+  expect(draft.build([], current).changes).toEqual({ env: { MINE: '2', THEIRS: '2', NEW: '1' } });
+});
+
+test('a token typed over a stand-in keeps its scheme', () => {
+  const draft = shown({ url: 'https://a.test', headers: { Authorization: 'Bearer <YOUR_TOKEN>' } }, false);
+  draft.pairs(spec('headers'))[0].typed = 'k1';
+  expect(draft.build([]).entry.headers).toEqual({ Authorization: 'Bearer ${secret:api.Authorization}' });
+});
+
+test('a secret that a renamed variable still uses is not overwritten', () => {
+  const draft = shown({ command: 'a', env: { TOKEN: '${secret:api.TOKEN}' } });
+  const rows = draft.pairs(spec('env'));
+  rows[0].key = 'OLD_TOKEN';
+  rows.push({ key: 'TOKEN', stored: '', typed: 'new' });
+  expect(draft.build([{ name: 'api.TOKEN', usedBy: ['api'] }]).secrets).toEqual({ 'api.TOKEN-2': 'new' });
+});
+
+test.each(['${secret:db}', '••••••'])('the address around %s can be edited, even when locked', (password) => {
+  const draft = shown({ command: 'a', env: { DB: `postgres://me:${password}@old/db` } });
+  const [row] = draft.pairs(spec('env'));
+  expect(isSecret(row)).toBe(false);
+  Object.assign(row, { typed: row.stored.replace('old', 'new'), secret: true });
+  expect(draft.build([]).changes).toEqual({ env: { DB: `postgres://me:${password}@new/db` } });
 });
