@@ -25,19 +25,26 @@ function lookUp(pointer: string, root: JsonObject): unknown {
   );
 }
 
-/** Follows references, and sees through "or null" and one-part wrappers. */
+/** Follows references, and sees through "or null" and one-part wrappers. A wider union stays, as `anyOf`. */
 function resolve(value: unknown, root: JsonObject, depth = 0): JsonObject {
   const { $ref, anyOf, oneOf, allOf, ...own } = asObject(value);
   const parts = asList(anyOf ?? oneOf ?? allOf).filter((part) => asObject(part).type !== 'null');
   const inner = typeof $ref === 'string' ? lookUp($ref, root) : parts.length === 1 ? parts[0] : undefined;
   const types = asList(own.type).filter((type) => type !== 'null');
   if (types.length === 1) own.type = types[0];
+  if (types.length > 1) own.anyOf = types.map((type) => ({ ...own, type }));
+  if (parts.length > 1 && !allOf) own.anyOf = parts;
   return inner && depth < MAX_DEPTH ? { ...resolve(inner, root, depth + 1), ...own } : own;
 }
 
 function outline(value: unknown, root: JsonObject, depth = 0): string {
   const schema = resolve(value, root);
   if (depth > 2) return '…';
+  if (schema.anyOf && schema.type !== 'object')
+    return asList(schema.anyOf)
+      .slice(0, MAX_OUTLINED)
+      .map((part) => outline(part, root, depth + 1))
+      .join(' or ');
   if (schema.type === 'array') return `[${outline(schema.items, root, depth + 1)}]`;
   if (schema.type === 'string') return '"…"';
   if (schema.type !== 'object') return typeof schema.type === 'string' ? schema.type : '…';
@@ -45,14 +52,20 @@ function outline(value: unknown, root: JsonObject, depth = 0): string {
   return `{${fields.map(([name, field]) => `"${name}": ${outline(field, root, depth + 1)}`).join(', ')}}`;
 }
 
+const valuesOf = (schema: JsonObject): unknown[] =>
+  'const' in schema ? [schema.const] : schema.type === 'boolean' ? [true, false] : asList(schema.enum);
+
 function shapeOf(schema: JsonObject, root: JsonObject): Pick<Parameter, 'kind' | 'choices' | 'placeholder'> {
-  const choices = schema.type === 'boolean' ? [true, false] : asList(schema.enum);
-  const { default: fallback, type } = schema;
+  const union = asList(schema.anyOf).map((part) => resolve(part, root));
+  const parts = union.length > 0 && !schema.enum && typeof schema.type !== 'string' ? union : [schema];
+  const choices = parts.every((part) => valuesOf(part).length > 0) ? parts.flatMap(valuesOf) : [];
+  const only = (...types: unknown[]): boolean => parts.every(({ type }) => types.includes(type));
+  const fallback = schema.default;
   const placeholder = typeof fallback === 'string' ? fallback : JSON.stringify(fallback);
   if (choices.length > 0)
     return { kind: 'choice', choices: choices.map((choice) => JSON.stringify(choice)), placeholder };
-  if (type === 'string') return { kind: 'text', placeholder };
-  if (type === 'number' || type === 'integer') return { kind: 'number', placeholder };
+  if (only('string')) return { kind: 'text', placeholder };
+  if (only('number', 'integer')) return { kind: 'number', placeholder };
   return { kind: 'json', placeholder: JSON.stringify(fallback) ?? outline(schema, root) };
 }
 
@@ -65,7 +78,8 @@ export function parametersOf(inputSchema: unknown): Parameter[] {
   const parameters = [...properties].map(([name, property]) => {
     const schema = resolve(property, root);
     const description = typeof schema.description === 'string' ? schema.description : undefined;
-    return { name, required: required.has(name), description, ...shapeOf(schema, root) };
+    const needed = required.has(name) && schema.default === undefined;
+    return { name, required: needed, description, ...shapeOf(schema, root) };
   });
   return parameters.sort((a, b) => Number(b.required) - Number(a.required));
 }

@@ -77,7 +77,7 @@ export class TryTool extends View {
       ${actions(
         button('Run', 'submit', { primary: true, icon: 'play' }),
         linkButton(
-          json === undefined ? 'Edit as JSON' : 'Use the form',
+          json === undefined ? 'Edit as JSON' : 'Discard and use the form',
           () => task.running ?? this.switchMode(parameters),
         ),
       )}

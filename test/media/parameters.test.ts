@@ -75,3 +75,18 @@ test('a schema of any shape gives a form', () => {
     }),
   );
 });
+
+test('a union gets the field that its parts share, and a default makes a field optional', () => {
+  const properties = {
+    units: { anyOf: [{ const: 'metric' }, { enum: ['imperial'] }], default: 'metric' },
+    since: { oneOf: [{ type: 'string', enum: ['today'] }, { type: 'string' }] },
+    tags: { anyOf: [{ type: 'string' }, { type: 'array', items: { type: 'string' } }] },
+    done: { type: ['boolean', 'string'] },
+  };
+  expect(parametersOf({ properties, required: ['units'] })).toMatchObject([
+    { kind: 'choice', choices: ['"metric"', '"imperial"'], required: false },
+    { kind: 'text' },
+    { kind: 'json', placeholder: '"…" or ["…"]' },
+    { kind: 'json', placeholder: 'boolean or "…"' },
+  ]);
+});
