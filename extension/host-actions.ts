@@ -27,5 +27,5 @@ export const hostActions: Required<HostHandlers> = {
   'host.copy': ({ text }) => done(vscode.env.clipboard.writeText(text)),
   'host.openFile': ({ path, line }) => done(openFile(path, line)),
   'host.githubToken': ({ prompt }) => githubToken(prompt),
-  'host.command': ({ command }) => done(vscode.commands.executeCommand(`metaMcp.${command}`)),
+  'host.generateApis': () => done(vscode.commands.executeCommand('metaMcp.generateApis')),
 };

@@ -1,12 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { ToPanel } from '../core/control/panel-messages';
+import type { PanelPlace, ToPanel } from '../core/control/panel-messages';
 import { distFile } from '../core/system/build';
 import { loadCore } from './core';
 import { hostActions } from './host-actions';
 import type { Link } from './link';
-
-type Place = Omit<Extract<ToPanel, { type: 'show' }>, 'type'>;
 
 const VIEW_ID = 'metaMcp.panel';
 
@@ -14,7 +12,7 @@ const VIEW_ID = 'metaMcp.panel';
 export class PanelView implements vscode.WebviewViewProvider, vscode.Disposable {
   /** Set once the page listens. */
   #webview?: vscode.Webview;
-  #wanted?: Place;
+  #wanted?: PanelPlace;
   // The forms hold secrets, which must not be stored, so the page is kept alive instead.
   readonly #registration = vscode.window.registerWebviewViewProvider(VIEW_ID, this, {
     webviewOptions: { retainContextWhenHidden: true },
@@ -22,7 +20,7 @@ export class PanelView implements vscode.WebviewViewProvider, vscode.Disposable 
 
   constructor(private readonly link: Link) {}
 
-  async show(place: Place): Promise<void> {
+  async show(place: PanelPlace): Promise<void> {
     this.#wanted = place;
     await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
     this.#goToWanted();

@@ -1,9 +1,10 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { customElement, query, state } from 'lit/decorators.js';
-import type { PanelTab } from '../core/control/panel-messages';
+import type { PanelPlace, PanelTab } from '../core/control/panel-messages';
 import './catalog/catalog-tab';
 import './gateway/approvals';
-import { link, type Place } from './link/link';
+import { perform } from './link/host';
+import { link } from './link/link';
 import { Query } from './link/query';
 import './servers/servers-tab';
 import type { ServersTab } from './servers/servers-tab';
@@ -33,10 +34,12 @@ export class Panel extends View {
     window.addEventListener('focus', () => link.state === 'lost' && link.open());
   }
 
-  private show({ tab, server, add, test }: Place): void {
+  private show({ tab, server, add, test }: PanelPlace): void {
     this.tab = tab;
-    if (add) this.servers?.open({ kind: 'add' });
-    else if (server !== undefined) this.servers?.open({ kind: 'server', name: server, test });
+    if (!add && server === undefined) return;
+    // A page shows only while the gateway runs.
+    void perform('hub.start', { persistent: false });
+    this.servers?.open(server === undefined ? { kind: 'add' } : { kind: 'server', name: server, test });
   }
 
   override render(): TemplateResult {

@@ -41,9 +41,7 @@ const actionInputs: { [K in keyof HostActions]: z.ZodMiniType<ActionInput<K>> } 
   'host.copy': z.object({ text: z.string() }),
   'host.openFile': z.object({ path: z.string(), line: z.optional(z.int()) }),
   'host.githubToken': z.object({ prompt: z.boolean() }),
-  'host.command': z.object({
-    command: z.enum(['generateApis', 'openReference', 'restartHub', 'showOutput']),
-  }),
+  'host.generateApis': z.object({}),
 };
 
 const toolCall = z.object({ server: z.string(), tool: z.string(), json: z.string() });

@@ -9,8 +9,8 @@ export interface HostActions {
   'host.openFile'(input: { path: string; line?: number }): null;
   /** Editor only: its GitHub sign-in. Without `prompt`, only an existing session is used. */
   'host.githubToken'(input: { prompt: boolean }): string | null;
-  /** Editor only: runs one of the extension's own commands. */
-  'host.command'(input: { command: 'generateApis' | 'openReference' | 'restartHub' | 'showOutput' }): null;
+  /** Editor only: its own command, which follows its settings. */
+  'host.generateApis'(input: object): null;
 }
 
 /** Everything that the panel can call. */
@@ -25,6 +25,14 @@ export interface PanelOperations extends Operations, HostActions {
 export type PanelHost = 'editor' | 'dashboard';
 export type PanelTab = 'servers' | 'setup' | 'catalog';
 
+export interface PanelPlace {
+  tab: PanelTab;
+  server?: string;
+  /** Starts the server on arrival, as after installing it. */
+  test?: boolean;
+  add?: boolean;
+}
+
 export type FromPanel =
   | { type: 'ready' }
   | { type: 'call'; id: number; operation: keyof PanelOperations; input: unknown }
@@ -37,4 +45,4 @@ export type ToPanel =
   | { type: 'error'; id: number; code: string; message: string }
   | { type: 'progress'; id: number; message: string }
   | { type: 'changed'; topic: Topic }
-  | { type: 'show'; tab: PanelTab; server?: string; add?: boolean };
+  | ({ type: 'show' } & PanelPlace);

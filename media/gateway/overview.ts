@@ -14,12 +14,9 @@ import { View } from '../ui/view';
 import './activity';
 
 export async function restartGateway(call: Call): Promise<void> {
-  if (inEditor()) {
-    await call('host.command', { command: 'restartHub' });
-    return;
-  }
+  const { persistent } = await call('hub.status', {});
   await call('hub.stop', {});
-  await call('hub.start', { persistent: false });
+  await call('hub.start', { persistent });
   toast({ text: 'The gateway has restarted.' });
 }
 
@@ -32,7 +29,7 @@ async function refreshTools(call: Call): Promise<void> {
 
 async function generate(call: Call): Promise<void> {
   if (inEditor()) {
-    await call('host.command', { command: 'generateApis' });
+    await call('host.generateApis', {});
     return;
   }
   const { tools, out, changes, warnings } = await call('code.generate', {});

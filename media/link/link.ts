@@ -1,12 +1,10 @@
 import type { Topic } from '../../core/control/api';
-import type { PanelHost, PanelOperations, ToPanel } from '../../core/control/panel-messages';
+import type { PanelHost, PanelOperations, PanelPlace, ToPanel } from '../../core/control/panel-messages';
 import type { Transport } from './transport';
 
 export type Name = keyof PanelOperations;
 export type In<K extends Name> = Parameters<PanelOperations[K]>[0];
 export type Out<K extends Name> = ReturnType<PanelOperations[K]>;
-/** `test` starts the server on arrival, as after installing it. */
-export type Place = Omit<Extract<ToPanel, { type: 'show' }>, 'type'> & { test?: boolean };
 
 export interface CallOptions {
   signal?: AbortSignal;
@@ -30,7 +28,7 @@ class Link {
   version = '';
   userHome = '';
   /** Set by the shell. */
-  show: (place: Place) => void = () => {};
+  show: (place: PanelPlace) => void = () => {};
 
   #transport?: Transport;
   #lastId = 0;

@@ -96,8 +96,13 @@ export class ServersTab extends Split<Page> {
   }
 
   override render(): TemplateResult {
+    // Hidden, not removed, so that a half-filled form outlasts a restart.
+    return html`${only(this.stopped, () => this.stoppedView())}
+      <div class="whole" ?hidden=${this.stopped}>${this.runningView()}</div>`;
+  }
+
+  private runningView(): TemplateResult {
     const { status, page } = this;
-    if (this.stopped) return this.stoppedView();
     if (!status)
       return html`<div class="scroller">
         <div class="page">${this.notices(status)}${only(!this.problem, () => skeleton('servers'))}</div>

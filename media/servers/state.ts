@@ -30,8 +30,9 @@ export const needsAttention = ({ state, changedTools }: ServerView): boolean =>
 /** The most useful few words for its row: who uses it, what went wrong, or what it is for. */
 export function noteOf(server: ServerView): string {
   const { state, detail, description } = server;
-  // The row has already said which server failed.
-  const reason = state === 'needs-sign-in' ? '' : detail?.replace(/^"[^"]+" failed to start\. /, '');
+  // The row has room for the reason alone, not for which server and file it concerns.
+  const reason =
+    state === 'needs-sign-in' ? '' : detail?.replace(/^"[^"]+" failed to start\. |^.*" is off because /, '');
   return (state === 'running' ? usersOf(server) : reason) || description;
 }
 

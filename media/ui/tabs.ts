@@ -6,7 +6,8 @@ function stepFocus(
   selector: string,
   [back, forward]: [string, string],
 ): HTMLElement | undefined {
-  const items = [...(event.currentTarget as Element).querySelectorAll<HTMLElement>(selector)];
+  const all = [...(event.currentTarget as Element).querySelectorAll<HTMLElement>(selector)];
+  const items = all.filter((item) => !item.closest('[hidden]'));
   const index = items.indexOf(event.target as HTMLElement);
   const steps = new Map([
     [back, index - 1],

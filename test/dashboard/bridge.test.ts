@@ -13,10 +13,10 @@ function editorBridge(actions) {
   return { ...bridge, call, answers: () => posted.filter((message) => 'id' in message) };
 }
 
-test('the editor opens web addresses and runs its own commands, and nothing else', async () => {
+test('the editor opens web addresses, and no others', async () => {
   const done: unknown[] = [];
   const record = (input) => (done.push(input), null);
-  const { call, answers } = editorBridge({ 'host.openUrl': record, 'host.command': record });
+  const { call, answers } = editorBridge({ 'host.openUrl': record });
   [
     'command:workbench.action.quit',
     'vscode://file/x',
@@ -24,10 +24,9 @@ test('the editor opens web addresses and runs its own commands, and nothing else
     'javascript:1',
     'https://example.test/a',
   ].forEach((url, id) => call(id, 'host.openUrl', { url }));
-  call(5, 'host.command', { command: 'workbench.action.quit' });
-  await expect.poll(answers).toHaveLength(6);
+  await expect.poll(answers).toHaveLength(5);
   expect(done).toEqual([{ url: 'https://example.test/a' }]);
-  expect(answers().filter(({ code }) => code === 'invalid-input')).toHaveLength(5);
+  expect(answers().filter(({ code }) => code === 'invalid-input')).toHaveLength(4);
 });
 
 test('a cancelled call gets no answer, and a reloaded page none that was meant for the old one', async () => {

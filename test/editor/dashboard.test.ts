@@ -56,6 +56,23 @@ test('a server is pasted in, given a secret, broken, repaired, removed and broug
   expect(await page.content()).not.toContain('planted-');
 });
 
+test('a pasted key keeps its lines, and a missing value in a closed fold is shown', async () => {
+  const box = sandbox({});
+  const permissions = ['clipboard-read', 'clipboard-write'];
+  const { page, button, box: field, expectText } = await open(box, { permissions });
+  const shop = { url: 'http://127.0.0.1:1/mcp', oauth: { clientId: 'a', clientSecret: '<your secret>' } };
+  await button('Add server').click();
+  await field('Paste anything').fill(JSON.stringify({ mcpServers: { shop } }));
+  await expectText('Found 1 server');
+  await field('Name').press('Enter');
+  await field('OAuth client secret').click();
+  await page.evaluate(() => navigator.clipboard.writeText('first line\nsecond line'));
+  await page.keyboard.press('ControlOrMeta+V');
+  await page.keyboard.press('Enter');
+  await button('Edit').waitFor();
+  expect(box.read('.meta-mcp/secrets.json')).toMatch(/first line(\\r)?\\nsecond line/);
+});
+
 test('a tool is found, given rules, tried, approved, and its change accepted', async () => {
   const box = sandbox();
   const tools = (description) => [
@@ -130,6 +147,10 @@ test('typed text, scroll position and focus outlast updates and tab switches', a
   await page.keyboard.press('ArrowLeft');
   await expect.poll(scrolled).toBe(position);
 
+  await search('Search tools').fill('9');
+  await server('server-9').press('ArrowDown');
+  expect(await focused()).toContain('server-19');
+
   await search('Search tools').fill('server-4');
   await button('Add server').click();
   await field('Command').fill('half typed');
@@ -138,6 +159,8 @@ test('typed text, scroll position and focus outlast updates and tab switches', a
   await page.keyboard.type(' and more');
   await tab('Setup').click();
   await tab('Servers').click();
+  await box.cli(['stop']);
+  await button('Start gateway').click();
   expect(await field('Command').inputValue()).toBe('half typed and more');
   await button('Back').click();
   expect(await search('Search tools').inputValue()).toBe('server-4');
@@ -215,8 +238,10 @@ test('a stopped gateway can be started, and a stopped dashboard says so', async 
   const box = sandbox();
   box.configure({ shop: echoServer(box, 'shop', [tool('buy')]) });
   const { button, server, tool: row, dashboard, expectText } = await open(box);
+  await box.cli(['start']);
   await button('Restart gateway').click();
   await expectText('The gateway has restarted');
+  expect((await box.json(['status'])).persistent).toBe(true);
   await button('Stop gateway').click();
   await button('Start gateway').click();
   await server('shop').click();

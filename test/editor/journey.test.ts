@@ -179,6 +179,13 @@ test('the status bar shows a stop from outside, and starts the gateway again', a
   await expect.poll(() => window.statusItem.textContent()).toMatch(/MCP \d\/3/);
 });
 
+test('Add Server opens its form while the gateway is stopped', async () => {
+  await box.cli(['stop']);
+  await window.statusItem.filter({ hasText: 'MCP off' }).waitFor();
+  await window.command('Meta-MCP: Add Server');
+  await expect.poll(() => window.panel.getByLabel('Paste anything').isVisible()).toBe(true);
+});
+
 test('the panel has kept to its content security policy', () => {
   expect(window.policyViolations).toEqual([]);
 });
