@@ -7,6 +7,7 @@ import { takeBasicAuthorization } from '../../system/fetch';
 import { type HttpReply, type HttpRequest, type Network, openNetwork } from '../../system/network';
 import { Problem } from '../../system/problem';
 import type { BackendHost } from '../backend';
+import { decompressed } from './decompress';
 import { Credentials } from './oauth/credentials';
 
 const MAX_REDIRECTS = 5;
@@ -138,7 +139,8 @@ export class Endpoint {
       }
       const location = statusCode >= 301 && statusCode <= 308 && headerOf(reply, 'location');
       // A 303 says that the request has been acted on.
-      if (!location || !URL.canParse(location, url.href) || (statusCode === 303 && body)) return reply;
+      if (!location || !URL.canParse(location, url.href) || (statusCode === 303 && body))
+        return decompressed(reply);
       discard(reply);
       const target = new URL(location, url);
       target.username = target.password = '';

@@ -1,3 +1,4 @@
+import { brotliCompressSync, createGzip, constants } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import { BigInteger, stringifyExact } from '../../../core/system/exact-json';
 import { listen } from '../../http/listen';
@@ -101,6 +102,22 @@ describe('messages', () => {
     await expect
       .poll(() => [server.count('notifications/cancelled'), hungUp.mock.calls.length])
       .toEqual([1, 1]);
+  });
+
+  test('compressed replies are read, whole or as a stream that stays open', async () => {
+    const { server, call } = await connected();
+    const result = { content: [] };
+    server.methods['tools/call'] = ({ id }, response) =>
+      void response
+        .writeHead(200, { 'content-encoding': 'br' })
+        .end(brotliCompressSync(JSON.stringify({ jsonrpc: '2.0', id, result })));
+    expect(await call()).toEqual(result);
+    server.methods['tools/call'] = ({ id }, response) => {
+      const gzip = createGzip({ flush: constants.Z_SYNC_FLUSH });
+      gzip.pipe(stream(response.setHeader('content-encoding', 'gzip')));
+      gzip.write(event({ id, result }));
+    };
+    expect(await call()).toEqual(result);
   });
 
   test('an endless reply fails that call alone', async () => {
