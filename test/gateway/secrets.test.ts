@@ -175,3 +175,11 @@ it('shows and writes no planted secret, on any path', { timeout: 300_000 }, asyn
   ])
     expect(masked).toContain(label);
 });
+
+it("masks an address's password as it is sent, also in a sign-in", async () => {
+  const login = `me:${planted('password')}`;
+  const box = sandbox({ remote: { url: (await parrot(500)).replace('//', `//${login}@`) } });
+  const { stderr } = await box.cli(['login', 'remote']);
+  expect(stderr).toContain('"authorization":"••••••"');
+  expect(stderr).not.toContain(btoa(login));
+});

@@ -63,7 +63,10 @@ export class Endpoint {
   ) {
     this.url = new URL(launch.url);
     const basic = takeBasicAuthorization(this.url);
-    if (basic) this.headers.authorization = basic;
+    if (basic) {
+      this.headers.authorization = basic;
+      host.hide(basic);
+    }
     for (const [name, value] of Object.entries(launch.headers)) {
       if (!isHeaderName(name) || /[^\t -~\x80-\xff]/.test(value.trim()))
         throw new Problem(

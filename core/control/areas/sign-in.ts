@@ -12,7 +12,13 @@ async function accountOf(name: string, { gateway, session, home }: HubContext): 
       `Only servers with a url have a sign-in. Give ${name} its credentials in its entry.`,
     );
   const { Account } = await import('../../backends/remote/oauth/sign-in');
-  return new Account(home, name, launch, () => gateway.restart(name));
+  return new Account(
+    home,
+    name,
+    launch,
+    () => gateway.restart(name),
+    (secret) => gateway.hide(secret),
+  );
 }
 
 export const operations: Area<'signIn', HubContext> = {

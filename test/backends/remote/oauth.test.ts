@@ -8,7 +8,13 @@ import { launchOf, scratchHome, start } from './harness';
 async function setUp(options = {}, more = {}) {
   const server = await protectedServer(options);
   const [home, launch] = [scratchHome(), launchOf(server.url, more)];
-  const account = new Account(home, 'remote', launch, () => {});
+  const account = new Account(
+    home,
+    'remote',
+    launch,
+    () => {},
+    () => {},
+  );
   const finish = () => account.finish(new AbortController().signal);
   const signIn = async () => {
     await fetch((await account.start()).url);

@@ -21,12 +21,13 @@ const isGitHub = (url: URL): boolean =>
 export class Account {
   private readonly store: SignInStore;
 
-  /** `changed` is called whenever the credentials have changed. */
+  /** `changed` is called whenever the credentials have changed, and `hide` with each one that is used. */
   constructor(
     private readonly home: Home,
     private readonly name: string,
     private readonly launch: RemoteLaunch,
     private readonly changed: () => void | Promise<void>,
+    private readonly hide: (secret: string) => void,
   ) {
     this.store = new SignInStore(home, name, launch);
   }
@@ -129,7 +130,7 @@ export class Account {
     const signal = AbortSignal.timeout(TRIAL_TIMEOUT_MS);
     const ignore = (): void => {};
     const ask = (): Promise<never> => Promise.reject(new Error('This connection answers no questions.'));
-    const quiet = { log: ignore, hide: ignore, notification: ignore, closed: ignore, ask };
+    const quiet = { log: ignore, hide: this.hide, notification: ignore, closed: ignore, ask };
     try {
       const backend = await startRemote(this.launch, {
         name: this.name,
