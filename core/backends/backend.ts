@@ -13,6 +13,8 @@ export interface RequestHooks {
   progress?: (params: JsonObject) => void;
   /** Puts a backend's question (elicitation, sampling, roots) to that client. */
   ask?: Ask;
+  /** Told when the request starts and stops waiting for a person. */
+  waiting?: (forPerson: boolean) => void;
   /** What a client of the new generation declared with this very request. */
   capabilities?: JsonObject;
 }

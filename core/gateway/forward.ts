@@ -43,12 +43,17 @@ export async function forward(
       ),
     );
   }, limit).unref();
+  const waiting = (begins: boolean): void => {
+    if (begins ? asking++ === 0 : --asking === 0) hooks.waiting?.(begins);
+    timer.refresh();
+  };
   const { ask } = hooks;
   hooks.signal.addEventListener('abort', cancel);
   try {
     return await instance.request(session, method, params, {
       ...hooks,
       signal,
+      waiting,
       progress: (update) => {
         timer.refresh();
         hooks.progress?.(update);
@@ -56,11 +61,8 @@ export async function forward(
       ask:
         ask &&
         (async (...question) => {
-          if (asking++ === 0) hooks.waiting?.(true);
-          return ask(...question).finally(() => {
-            if (--asking === 0) hooks.waiting?.(false);
-            timer.refresh();
-          });
+          waiting(true);
+          return ask(...question).finally(() => waiting(false));
         }),
     });
   } finally {

@@ -44,8 +44,6 @@ export interface Server {
 }
 
 export interface CallHooks extends RequestHooks {
-  /** Told when the call starts and stops waiting for a person. */
-  waiting?: (forPerson: boolean) => void;
   /** The caller is a script, which gets results uncut. */
   script?: boolean;
   /** Asks the person at a terminal. */

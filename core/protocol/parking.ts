@@ -48,8 +48,10 @@ class Call {
     this.round = round;
     const { signal } = round.hooks;
     signal.addEventListener('abort', () => this.signal.abort(signal.reason));
-    return new Promise((resolve, reject) => {
-      this.result.then(resolve, reject);
+    return new Promise((resolve) => {
+      // A question that is still open may be that of another call to the same server, so it goes out first.
+      const settle = (): void => resolve(this.questions.size > 0 ? undefined : this.result);
+      this.result.then(settle, settle);
       // Waiting one turn lets questions that were asked together travel together.
       this.wake = () => setImmediate(() => this.questions.size > 0 && resolve(undefined));
       if (this.questions.size > 0) this.wake();

@@ -30,3 +30,18 @@ test('a requestState works once, and only for the same request', async () => {
   expect(await round(answer)).toEqual(yes);
   await expect(round(answer)).rejects.toThrow(/unknown, used or expired/);
 });
+
+test('a question outlasts the call that was to carry it', async () => {
+  const parking = new Parking();
+  const hooks = { signal: new AbortController().signal };
+  let answer;
+  const work = async (_params, { ask, signal }) => {
+    answer = ask('elicitation/create', {}, signal);
+    return { content: [] };
+  };
+  const round = (params) =>
+    parking.run({ method: 'tools/call', params, capabilities: { elicitation: {} }, hooks }, work);
+  const { requestState } = await round({});
+  expect(await round({ requestState, inputResponses: { 'question-1': yes } })).toEqual({ content: [] });
+  await expect(answer).resolves.toEqual(yes);
+});

@@ -38,7 +38,10 @@ export class Questions {
     }
     const ask = latest ? latest.ask : tenant.ask;
     if (!ask) throw new RpcError(METHOD_NOT_FOUND, `This client cannot answer ${method} now.`);
-    return ask(method, params, signal, key);
+    // Any of the client's calls may be the one that asked, so none may time out meanwhile.
+    const calls = [...this.calls.keys()];
+    for (const call of calls) call.waiting?.(true);
+    return ask(method, params, signal, key).finally(() => calls.forEach((call) => call.waiting?.(false)));
   };
 
   private roots(): JsonObject[] {
