@@ -43,7 +43,7 @@ export class Gateway {
   readonly pool: Pool;
   readonly fingerprints: Fingerprints;
   readonly approvals = new Approvals(() => this.emit('approvals'));
-  readonly subscriptions = new Subscriptions();
+  readonly subscriptions: Subscriptions;
   readonly logs: Logs;
   readonly activity: ActivityLog;
   readonly usage: Usage;
@@ -85,6 +85,7 @@ export class Gateway {
       },
       changed: () => this.emit('servers'),
     });
+    this.subscriptions = new Subscriptions(this.pool);
     for (const secret of this.config.secrets.values()) this.hide(secret);
   }
 
@@ -187,6 +188,7 @@ export class Gateway {
       const fresh = tenants.map((session) => new EntryServer(this, session, configured));
       return fresh.find((server) => server.launch && server.claim.key === claim.key)?.claim;
     });
+    this.subscriptions.renew();
   }
 
   listsChanged(): void {
@@ -225,7 +227,6 @@ export class Gateway {
     for (const problem of problems) this.logs.hub('warn', problem);
     for (const session of this.sessions) session.forgetServers();
     this.reconcile();
-    this.subscriptions.renew();
     for (const session of this.followed) this.follow(session);
     this.emit('config');
     this.listsChanged();

@@ -1,7 +1,13 @@
 import type { Instance } from '../backends/pool/instance';
+import type { Pool } from '../backends/pool/pool';
+import { isWithin } from '../protocol/mcp';
+import { retryDelay } from '../protocol/retry-delay';
 import type { JsonObject } from '../system/json';
+import { codeOf } from '../system/problem';
 import type { ClientSession } from './client-session';
 import { EntryServer } from './servers';
+
+const REVIVE_INTERVAL = 1000;
 
 interface Subscription {
   session: ClientSession;
@@ -16,10 +22,14 @@ interface Subscription {
 /** Who follows which resource. Kept apart from the backends, so that it outlasts their restarts. */
 export class Subscriptions {
   private all: Subscription[] = [];
+  private watch?: NodeJS.Timeout;
+
+  constructor(private readonly pool: Pool) {}
 
   add(subscription: Subscription): void {
     this.remove(subscription.session, subscription.shownAs);
     this.all.push(subscription);
+    this.watch ??= setInterval(() => this.revive(), REVIVE_INTERVAL).unref();
   }
 
   /** Without `shownAs`, all of the client's. Returns those that nobody else follows. */
@@ -28,6 +38,10 @@ export class Subscriptions {
       (one) => one.session === session && (shownAs ?? one.shownAs) === one.shownAs,
     );
     this.all = this.all.filter((one) => !removed.includes(one));
+    if (this.all.length === 0) {
+      clearInterval(this.watch);
+      this.watch = undefined;
+    }
     return removed.filter(({ key, uri }) => !this.all.some((one) => one.key === key && one.uri === uri));
   }
 
@@ -46,12 +60,25 @@ export class Subscriptions {
   updated({ claim }: Instance, params: JsonObject): void {
     const changed = String(params.uri);
     for (const { session, key, uri, shownAs } of this.all) {
-      // A server may report a resource below the one that was subscribed to.
-      if (key !== claim.key || !(changed === uri || changed.startsWith(uri.replace(/\/?$/, '/')))) continue;
+      if (key !== claim.key || !isWithin(changed, uri)) continue;
       session.notify('notifications/resources/updated', {
         ...params,
         uri: shownAs + changed.slice(uri.length),
       });
+    }
+  }
+
+  /** Subscribers send no request that would start a backend again. */
+  private revive(): void {
+    const { pool } = this;
+    for (const { session, server: name } of this.all) {
+      const server = session.find(name);
+      if (!(server instanceof EntryServer) || !server.launch || pool.peek(server.claim)) continue;
+      const failure = pool.backOff.latest(name, server.launch.identity);
+      // Only a sign-in helps here, and it clears the failure.
+      if (codeOf(failure?.reason) === 'needs-sign-in') continue;
+      if (failure && Date.now() < failure.at + retryDelay(failure.count)) continue;
+      pool.use(server.claim, { signal: session.left }, () => {}).catch(() => {});
     }
   }
 }

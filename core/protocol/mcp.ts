@@ -27,6 +27,8 @@ export interface About {
   info: JsonObject & { name?: string; title?: string; version?: string; description?: string };
   capabilities: JsonObject;
   instructions?: string;
+  /** The server speaks the new generation. */
+  isNew?: true;
 }
 
 export function textResult(text: string): ToolResult {
@@ -48,4 +50,9 @@ const LOG_LEVELS = ['debug', 'info', 'notice', 'warning', 'error', 'critical', '
 /** Orders log levels by severity. */
 export function logRank(level: unknown): number {
   return LOG_LEVELS.indexOf(String(level));
+}
+
+/** A server may report a change to a resource below the one that was subscribed to. */
+export function isWithin(changed: string, subscribed: string): boolean {
+  return changed === subscribed || changed.startsWith(subscribed.replace(/\/?$/, '/'));
 }

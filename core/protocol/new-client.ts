@@ -3,7 +3,7 @@ import type { RequestHooks } from '../backends/backend';
 import { isObject, type JsonObject } from '../system/json';
 import { asAbortSignal } from '../system/signal';
 import type { RequestId } from './channel';
-import { logRank } from './mcp';
+import { isWithin, logRank } from './mcp';
 import { Parking } from './parking';
 import type { Incoming, Peer } from './peer';
 import { LIST_FILTERS, META, NEW_REVISION, objectAt, withoutMeta } from './revisions';
@@ -106,8 +106,7 @@ export class NewClient {
 
   private async listen(filter: JsonObject, { id, signal }: Incoming<never>): Promise<JsonObject> {
     const ended = once(asAbortSignal(signal), 'abort');
-    const wanted = Array.isArray(filter.resourceSubscriptions) ? filter.resourceSubscriptions : [];
-    const attempts = wanted.map((uri: unknown) =>
+    const attempts = urisOf(filter).map((uri) =>
       this.service.request('resources/subscribe', { uri }, { signal }).then(
         () => [uri],
         () => [],
@@ -125,7 +124,7 @@ export class NewClient {
     await ended;
     this.listeners.delete(id);
     for (const uri of uris) {
-      if ([...this.listeners.values()].some((other) => covers(other, uri))) continue;
+      if ([...this.listeners.values()].some((other) => urisOf(other).includes(uri))) continue;
       this.service
         .request('resources/unsubscribe', { uri }, { signal: AbortSignal.timeout(10_000) })
         .catch(() => {});
@@ -142,7 +141,7 @@ export class NewClient {
     for (const [id, filter] of this.listeners) {
       const wanted =
         method === 'notifications/resources/updated'
-          ? covers(filter, params.uri)
+          ? urisOf(filter).some((uri) => isWithin(String(params.uri), String(uri)))
           : filter[LIST_FILTERS.get(method) ?? ''];
       if (wanted)
         this.peer.notify(
@@ -154,6 +153,6 @@ export class NewClient {
   }
 }
 
-function covers(filter: JsonObject, uri: unknown): boolean {
-  return Array.isArray(filter.resourceSubscriptions) && filter.resourceSubscriptions.includes(uri);
+function urisOf(filter: JsonObject): unknown[] {
+  return Array.isArray(filter.resourceSubscriptions) ? filter.resourceSubscriptions : [];
 }
