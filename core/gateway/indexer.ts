@@ -3,6 +3,7 @@ import type { Backend } from '../backends/backend';
 import { type Claim, claimOf, EVERY_CAPABILITY, type Tenant } from '../backends/pool/claim';
 import { Instance } from '../backends/pool/instance';
 import type { Tool } from '../protocol/mcp';
+import { stringifyExact } from '../system/exact-json';
 import type { JsonObject } from '../system/json';
 import { codeOf, messageOf, Problem } from '../system/problem';
 import { takingTurns } from '../system/taking-turns';
@@ -159,6 +160,8 @@ export class Indexer {
     const { backend, claim } = instance;
     if (!backend) return;
     const fresh: Partial<Listing> = {};
+    // Once a backend has been used, its resources may be its clients' own work, which others must not see.
+    const keepApart = claim.share !== 'all' && instance.users.size > 0;
     const readOne = async (list: ListName): Promise<void> => {
       if (list === 'tools') fresh.tools = await this.takeIn(await this.readTools(instance, backend, signal));
       else
@@ -178,9 +181,21 @@ export class Indexer {
     const before = instance.listing ?? record.listing(profile);
     const listing = { ...EMPTY_LISTING, ...before, ...fresh };
     this.gateway.fingerprints.see(claim.name, listing.tools, before !== undefined && record.isNew(profile));
-    instance.listing = record.update(profile, listing);
+    const resources = (keepApart ? undefined : fresh.resources) ?? record.listing(profile)?.resources ?? [];
+    instance.listing = withResources(
+      record.update(profile, { ...listing, resources }),
+      listing.resources,
+      before,
+    );
     if (instance.listing !== before || instance.state === 'starting') this.gateway.listsChanged();
   }
+}
+
+/** Makes no new object when one at hand is equal, since a new listing counts as a change. */
+function withResources(stored: Listing, resources: Listing['resources'], before?: Listing): Listing {
+  if (stringifyExact(resources) === stringifyExact(stored.resources)) return stored;
+  const listing = { ...stored, resources };
+  return before && stringifyExact(before) === stringifyExact(listing) ? before : listing;
 }
 
 /**

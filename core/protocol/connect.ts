@@ -75,7 +75,8 @@ export async function connectMcp(channel: Channel, host: BackendHost, options: O
     const server = (newServer = new NewServer(peer, host));
     const result = await server.discover(signal);
     options.agreed?.(NEW_REVISION, 'new');
-    const about = aboutOf(result, objectAt(objectAt(result, '_meta'), META.serverInfo));
+    const info = objectAt(objectAt(result, '_meta'), META.serverInfo);
+    const about: About = { ...aboutOf(result, info), isNew: true };
     server.follow(about.capabilities);
     return { about, request: (method, params, hooks) => server.request(method, params, hooks), close };
   }

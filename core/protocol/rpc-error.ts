@@ -7,6 +7,7 @@ export const RESOURCE_NOT_FOUND = -32002;
 export const HEADER_MISMATCH = -32020;
 export const MISSING_CAPABILITY = -32021;
 export const UNSUPPORTED_VERSION = -32022;
+export const URL_ELICITATION_REQUIRED = -32042;
 
 /** A JSON-RPC error, as the other party sent it or as it will be sent. */
 export class RpcError extends Error {

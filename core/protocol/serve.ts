@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { RequestHooks } from '../backends/backend';
 import type { JsonObject } from '../system/json';
 import type { Channel, RequestId } from './channel';
@@ -19,7 +20,9 @@ export function serveMcp(channel: Channel, service: McpService): () => Promise<v
     async (method, params, signal) => {
       requireCapability(oldClient?.capabilities ?? {}, method, params);
       await greeted;
-      return peer.request(method, params, { signal, cause });
+      // Only the old generation has this id, and requires it.
+      const question = params.mode === 'url' ? { elicitationId: randomUUID(), ...params } : params;
+      return peer.request(method, question, { signal, cause });
     };
 
   function meet(params: JsonObject): void {

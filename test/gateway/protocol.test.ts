@@ -22,12 +22,16 @@ describe.each(['old', 'new'])('a client of the %s generation', (generation) => {
         args: [join(import.meta.dirname, '../support/fixtures/new-server.mjs')],
       },
     });
-    const client = await box.connect(answering(generation, names('Ada')));
+    const client = await box.connect({
+      ...answering(generation, names('Ada')),
+      capabilities: { elicitation: { form: {}, url: {} } },
+    });
     expect(await jsonOf(client.use('old', 'ask', elicit))).toEqual({
       action: 'accept',
       content: { name: 'Ada' },
     });
     expect(textOf(await client.use('modern', 'greet'))).toBe('hello Ada');
+    expect(textOf(await client.use('modern', 'connect'))).toBe('accept');
   });
 
   it('gives its first root as the project, and its roots to the real filesystem server', async () => {
@@ -45,9 +49,20 @@ describe.each(['old', 'new'])('a client of the %s generation', (generation) => {
       .toContain(folder);
   });
 
+  it('gives its roots to a server that is served alone', async () => {
+    const box = sandbox();
+    box.configure({ server: scripted(box) });
+    const roots = { roots: [{ uri: pathToFileURL(box.dir).href }] };
+    const client = await box.connect({
+      ...answering(generation, { 'roots/list': () => roots }),
+      args: ['--only', 'server'],
+    });
+    expect(JSON.parse(await client.text('ask', { method: 'roots/list' }))).toEqual(roots);
+  });
+
   it('reaches the prompts and resources of two servers that use the same names', async () => {
     const box = sandbox();
-    box.configure({ a: scripted(box, { label: 'a' }), b: scripted(box, { label: 'b' }) });
+    box.configure({ a: scripted(box, { label: 'a' }), b: scripted(box, { label: 'b', variable: 'key' }) });
     await box.json(['update']);
     const client = await box.connect({ generation });
     expect((await client.listPrompts()).prompts.map(({ name }) => name)).toEqual(['a__greet', 'b__greet']);
@@ -59,7 +74,7 @@ describe.each(['old', 'new'])('a client of the %s generation', (generation) => {
       'note://same from b',
     ]);
     const { resourceTemplates } = await client.listResourceTemplates();
-    expect(await read(resourceTemplates[1].uriTemplate.replace('{id}', '7'))).toBe('note://item/7 from b');
+    expect(await read(resourceTemplates[1].uriTemplate.replace('{key}', '7'))).toBe('note://item/7 from b');
     await expect(read('other://thing')).rejects.toThrow(/No server has the resource/);
   });
 });
@@ -89,11 +104,11 @@ describe('a shared backend', () => {
     await other.use('server', 'count');
     await follower.request('resources/subscribe', { uri: 'note://same' });
     await other.use('server', 'crash');
+    await expect.poll(() => server.events('subscribe')).toHaveLength(2);
     const update = { method: 'notifications/resources/updated', params: { uri: 'note://same' } };
     await other.use('server', 'notify', update);
     await expect.poll(() => follower.stray).toContainEqual({ jsonrpc: '2.0', ...update });
     expect(other.stray).toEqual([]);
-    expect(server.events('subscribe')).toHaveLength(2);
   });
 });
 
@@ -145,4 +160,51 @@ it('keeps a subscription when its entry is edited', async () => {
   await client.use('server', 'notify', update);
   expect(client.stray).toMatchObject([update]);
   expect(server.events('subscribe').length).toBeGreaterThan(1);
+});
+
+it('tells a new client of an update below the resource that it follows', async () => {
+  const box = sandbox();
+  box.configure({ server: scripted(box) });
+  const client = await box.connect({ generation: 'new' });
+  const updated = [];
+  client.setNotificationHandler(
+    'notifications/resources/updated',
+    ({ params }) => void updated.push(params.uri),
+  );
+  await client.listen({ resourceSubscriptions: ['note://same'] });
+  await client.use('server', 'notify', {
+    method: 'notifications/resources/updated',
+    params: { uri: 'note://same/part' },
+  });
+  await expect.poll(() => updated).toEqual(['note://same/part']);
+});
+
+it("lists the resources that a client's calls made to that client alone", async () => {
+  const box = sandbox();
+  box.configure({ server: scripted(box) });
+  await box.json(['update']);
+  const [maker, other] = await Promise.all([box.connect(), box.connect()]);
+  const uris = async (client) => (await client.listResources()).resources.map(({ uri }) => uri);
+  const addResource = { uri: 'note://mine', name: 'mine' };
+  await maker.use('server', 'notify', { method: 'notifications/resources/list_changed', addResource });
+  await expect.poll(() => uris(maker)).toEqual(['note://same', 'note://mine']);
+  // A name that the server lacks has its tools listed, and stored, again.
+  await maker.use('server', 'missing');
+  expect(await uris(maker)).toEqual(['note://same', 'note://mine']);
+  expect(await uris(other)).toEqual(['note://same']);
+});
+
+it('passes on the error that asks for a web page, if the client can open one', async () => {
+  const box = sandbox();
+  box.configure({ server: scripted(box) });
+  const elicitations = [
+    { mode: 'url', url: 'https://example.com/connect', message: 'Connect', elicitationId: '1' },
+  ];
+  const error = { code: -32042, message: 'Connect first.', data: { elicitations } };
+  const [able, unable] = await Promise.all([
+    rawServe(box).open({ elicitation: { url: {} } }),
+    rawServe(box).open(),
+  ]);
+  expect((await able.use('server', 'fail', { error })).error).toEqual(error);
+  expect(textOf((await unable.use('server', 'fail', { error })).result)).toContain(elicitations[0].url);
 });

@@ -68,7 +68,7 @@ export class GatewayService implements McpService {
     }
     switch (method) {
       case 'tools/call':
-        return answerToolCall(session, params, hooks);
+        return answerToolCall(conversation, params, hooks);
       case 'tools/list':
         return conversation.list('tools', 'tools', () => [
           ...metaTools(session),

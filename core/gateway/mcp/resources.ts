@@ -9,14 +9,18 @@ const LISTS = { resources: 'uri', resourceTemplates: 'uriTemplate' } as const;
 /** Where two servers use one address, the later one's stands behind this. It keeps a template a template. */
 const prefixOf = (server: string): string => `meta-mcp://server/${encodeURIComponent(server)}/`;
 
+/** Templates that differ only in the names of their variables stand for the same addresses. */
+const patternOf = (template: string): string => template.replace(/\{[^}]*\}/g, '*');
+
 export function listResources(session: ClientSession, list: keyof typeof LISTS): JsonObject[] {
   const field = LISTS[list];
-  const taken = new Set<unknown>();
+  const taken = new Map<string, EntryServer>();
   return session.entryServers().flatMap((server) =>
     (server.listing()?.[list] ?? []).map((item) => {
-      if (taken.has(item[field])) return { ...item, [field]: prefixOf(server.name) + String(item[field]) };
-      taken.add(item[field]);
-      return item;
+      const address = String(item[field]);
+      const pattern = patternOf(address);
+      if (!taken.has(pattern)) taken.set(pattern, server);
+      return taken.get(pattern) === server ? item : { ...item, [field]: prefixOf(server.name) + address };
     }),
   );
 }
@@ -42,12 +46,7 @@ export function findResource(
         addresses(one, 'resources').includes(shown) || addresses(one, 'resourceTemplates').includes(shown),
     ) ??
     servers.find(({ name }) => name === session.linkedResources.get(shown)) ??
-    servers.find((one) =>
-      matchesAny(
-        addresses(one, 'resourceTemplates').map((template) => template.replace(/\{[^}]*\}/g, '*')),
-        shown,
-      ),
-    ) ??
+    servers.find((one) => matchesAny(addresses(one, 'resourceTemplates').map(patternOf), shown)) ??
     sole(servers.filter((one) => addresses(one, 'resources').some((uri) => uri.startsWith(scheme)))) ??
     sole(servers.filter((one) => one.listing()?.about.capabilities.resources));
   if (!server) throw new RpcError(RESOURCE_NOT_FOUND, `No server has the resource ${shown}.`, { uri: shown });

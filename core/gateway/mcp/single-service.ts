@@ -39,7 +39,11 @@ export class SingleService implements McpService {
     // A new server need not name itself, but an old client insists.
     const info = { name: this.name, version: '0', ...about.info };
     // Tasks would run tools outside the call path.
-    return { ...about, info, capabilities: { ...about.capabilities, tasks: undefined } };
+    return {
+      info,
+      capabilities: { ...about.capabilities, tasks: undefined },
+      instructions: about.instructions,
+    };
   }
 
   async request(method: string, params: JsonObject, hooks: RequestHooks): Promise<JsonObject> {
@@ -90,9 +94,17 @@ export class SingleService implements McpService {
     return Object.fromEntries(answers);
   }
 
+  /** An old server may ask for roots at any time. A new one asks within a call, and that reaches the client as it is. */
+  private async learnRoots(hooks: RequestHooks): Promise<void> {
+    const server = this.conversation.session.find(this.name);
+    const listing = await server?.indexed().catch(() => undefined);
+    if (listing && !listing.about.isNew) await this.conversation.rootsOfNewClient(hooks);
+  }
+
   private async call(params: JsonObject, hooks: RequestHooks): Promise<JsonObject> {
     const meta = isObject(params._meta) ? params._meta : undefined;
     const args = argumentsOf(params);
+    if (hooks.capabilities?.roots) await this.learnRoots(hooks);
     try {
       return await this.conversation.session.call(this.name, String(params.name), args, { ...hooks, meta });
     } catch (error) {

@@ -1,5 +1,6 @@
 import { errorResult, textResult, type ToolResult } from '../../protocol/mcp';
-import { INVALID_PARAMS, RpcError } from '../../protocol/rpc-error';
+import { objectAt } from '../../protocol/revisions';
+import { INVALID_PARAMS, RpcError, URL_ELICITATION_REQUIRED } from '../../protocol/rpc-error';
 import { limitResult } from '../../results/oversized';
 import { isObject, type JsonObject } from '../../system/json';
 import { messageOf } from '../../system/problem';
@@ -9,6 +10,7 @@ import { listServers } from '../discovery/list-servers';
 import { searchTools } from '../discovery/search-tools';
 import { hasNote, withTextCopy } from '../notes';
 import type { CallHooks } from '../session';
+import type { Conversation } from './conversation';
 import { findExposed } from './exposed';
 import { MetaArguments } from './meta-arguments';
 
@@ -104,16 +106,22 @@ export function argumentsOf(params: JsonObject): JsonObject {
 
 /** Answers `tools/call`. Failures become tool errors, which a model gets to read. */
 export async function answerToolCall(
-  session: ClientSession,
+  conversation: Conversation,
   params: JsonObject,
   hooks: CallHooks,
 ): Promise<ToolResult> {
+  const { session } = conversation;
   const name = String(params.name);
   const handler = META_TOOLS.get(name) ?? (await exposedHandler(session, name));
   const values = argumentsOf(params);
   try {
     return await handler(session, values, isObject(params._meta) ? { ...hooks, meta: params._meta } : hooks);
   } catch (error) {
+    const cause = error instanceof Error && error.cause;
+    // An old client that can open the server's page does so on this error, and then repeats the call.
+    const opensPages = session.ask && objectAt(session.capabilities, 'elicitation').url;
+    if (opensPages && cause instanceof RpcError && cause.code === URL_ELICITATION_REQUIRED)
+      throw conversation.masked(cause);
     return errorResult(session.mask(messageOf(error)));
   }
 }
