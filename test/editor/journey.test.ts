@@ -59,7 +59,10 @@ test('first run imports the servers of another AI tool', async () => {
   await window.page.locator('.activitybar a.action-label[aria-label^="Meta-MCP"]').click();
   await panel.getByRole('heading', { name: /Found 1 server in 1 tool/ }).waitFor();
   await button('Import and connect').click();
-  await panel.getByRole('checkbox', { name: 'Use them in every connected tool' }).check();
+  // Not `check()`, which looks at once: the toolkit's checkbox shows its state a frame later.
+  const name = 'Use them in every connected tool';
+  await panel.getByRole('checkbox', { name }).click();
+  await panel.getByRole('checkbox', { name, checked: true }).waitFor();
   await button('Apply').click();
   await panel
     .getByText(/starts and answers/)
