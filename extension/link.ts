@@ -6,12 +6,12 @@ import { loadCore } from './core';
 import { editorName } from './cursor';
 import { gatewayEnv, onSetupChange, projectFolder, setting } from './settings';
 
-/** This window's way to the control API. It connects on first use, and anew when the config path or project changes. */
+/** This window's way to the control API. It connects on first use, and anew when its settings or project change. */
 export class Link implements Control {
   #connection?: Promise<Connection>;
   readonly #topics = new vscode.EventEmitter<Topic>();
   readonly #moved = new vscode.EventEmitter<void>();
-  readonly #setup = onSetupChange(['configPath'], () => {
+  readonly #setup = onSetupChange(['configPath', 'registerWithEditor'], () => {
     void this.#close();
     this.#moved.fire();
     this.#topics.fire('config');
@@ -49,7 +49,8 @@ export class Link implements Control {
         env,
         cwd: projectFolder() ?? homeOf(env).user,
         name: 'panel',
-        editor: editorName,
+        // Unless its chat is offered the gateway, this editor needs an entry in its file like any other AI tool.
+        editor: setting('registerWithEditor') ? editorName : undefined,
         answersApprovals: true,
         passive: !setting('autoStart'),
       });

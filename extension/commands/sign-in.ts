@@ -8,7 +8,7 @@ import { plain } from '../text';
 async function pickServer({ link }: Services): Promise<string | undefined> {
   const { servers } = await link.call('hub.start', { persistent: false });
   const items = servers
-    .filter(({ kind, state }) => kind !== 'stdio' && state !== 'disabled')
+    .filter(({ kind, state }) => kind === 'remote' && state !== 'disabled')
     .map(({ name, state }) => ({
       name,
       label: plain(name),

@@ -78,3 +78,21 @@ test(
     await window.toast(/[1-9]\d* tools on 1 server\.$/).waitFor();
   },
 );
+
+test(
+  'nothing is offered that cannot work: no chat without registering, no sign-in to an API',
+  { timeout: 400_000 },
+  async () => {
+    const box = sandbox({ api: { openapi: './api.json' } });
+    box.write(
+      '.meta-mcp/api.json',
+      '{"openapi": "3.0.3", "info": {"title": "A", "version": "1"}, "paths": {}}',
+    );
+    const window = await (await editorIn(box, { settings: { 'metaMcp.registerWithEditor': false } }))();
+    await window.command('Meta-MCP: Connect AI Tools');
+    const card = window.panel.locator('mm-client [aria-label="VS Code"]');
+    expect(await card.textContent()).toMatch(/Not (connected|found)/);
+    await window.command('Meta-MCP: Sign In to Server');
+    await window.toast('you have none').waitFor();
+  },
+);
