@@ -73,7 +73,7 @@ function renameServer(config: ConfigText, name: string, rename: string): void {
   const inline = valueAt(config.data, path);
   if (!Array.isArray(inline)) return;
   const moved = (tool: unknown): unknown =>
-    typeof tool === 'string' && tool.startsWith(`${name}/`) ? rename + tool.slice(name.length) : tool;
+    typeof tool === 'string' && `${tool}/`.startsWith(`${name}/`) ? rename + tool.slice(name.length) : tool;
   config.set(path, inline.map(moved));
 }
 

@@ -3,9 +3,11 @@ import type { Home } from '../system/home';
 import { nearest } from '../system/nearest';
 import { Problem } from '../system/problem';
 import { editConfig } from './edit';
+import { valueAt } from './jsonc';
 import { MASK } from './mask';
 import { settingsSchema } from './schema';
 import { extractSecrets, updateSecrets } from './secrets';
+import { unmask } from './unmask';
 import { faultsOf } from './validate';
 
 function checkPath(path: string[]): void {
@@ -27,18 +29,19 @@ function checkPath(path: string[]): void {
   }
 }
 
-/** `null` restores the default. A literal key becomes a secret, and a masked one changes nothing. */
+/** `null` restores the default. A literal key becomes a secret, and a masked one stays as it was. */
 export async function setSetting(home: Home, path: string[], value: unknown): Promise<void> {
   checkPath(path);
   const alone = path.reduceRight((inner, key) => ({ [key]: inner }), value ?? undefined);
   const result = settingsSchema.safeParse(alone);
   if (!result.success)
     throw new Problem('invalid-setting', `The setting ${faultsOf(result.error)[0]?.text}.`);
-  if (JSON.stringify(value ?? null).includes(MASK)) return;
+  if (value === MASK) return;
   const key = path.at(-1) ?? '';
   await editConfig(home, (config) =>
     updateSecrets(home, (secrets) => {
-      const stored = path[0] === 'ai' ? extractSecrets('ai', { [key]: value }, secrets)[key] : value;
+      const whole = unmask({ [key]: value }, { [key]: valueAt(config.data, ['settings', ...path]) });
+      const stored = (path[0] === 'ai' ? extractSecrets('ai', whole, secrets) : whole)[key];
       config.set(['settings', ...path], stored ?? undefined);
     }),
   );

@@ -52,9 +52,10 @@ export function setTool(
     if (inline === undefined) return;
     const path = ['settings', 'inlineTools'];
     const list = valueAt(config.data, path);
-    config.set(
-      path,
-      listWith(Array.isArray(list) ? list.map(String) : [], `${server}/${tool}`, inline, 'inlineTools'),
+    // A server's bare name stands for all of its tools.
+    const patterns = (Array.isArray(list) ? list : []).map((item) =>
+      item === server ? `${server}/*` : String(item),
     );
+    config.set(path, listWith(patterns, `${server}/${tool}`, inline, 'inlineTools'));
   });
 }

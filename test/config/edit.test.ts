@@ -2,6 +2,7 @@ import { chmodSync, existsSync, lstatSync, renameSync, statSync, symlinkSync } f
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MASK } from '../../core/config/mask';
+import { Fingerprints } from '../../core/gateway/trust/fingerprints';
 import { workbench } from './support';
 
 const FILE = `\uFEFF{
@@ -128,6 +129,9 @@ test("a tool's rules are set, and a pattern in the way is named", async () => {
   await expect(set({ server: 'b', tool: 'rm_all', policy: 'allow' })).rejects.toThrow(
     /"rm_\*" in "disabledTools"/,
   );
+  await box.call('config.setSetting', { path: ['inlineTools'], value: ['b'] });
+  await box.call('config.edit', { name: 'b', rename: 'a', changes: {} });
+  await expect(set({ inline: false })).rejects.toThrow(/"a\/\*" in "inlineTools"/);
 });
 
 test('settings are checked, and a key becomes a secret', async () => {
@@ -141,6 +145,17 @@ test('settings are checked, and a key becomes a secret', async () => {
   expect(await box.call('secrets.list')).toEqual([{ name: 'ai.apiKey', usedBy: ['settings'] }]);
   await expect(set('ai.modle', 'x')).rejects.toThrow(/Did you mean "model"/);
   await expect(set('approval', 'x')).rejects.toThrow(/"client", "writes"/);
+  await set('catalogs', ['https://me:hunter2@registry.test']);
+  await set('catalogs', [...(await box.call('config.read')).settings.catalogs, 'team/list']);
+  expect(JSON.parse(box.text()).settings.catalogs).toEqual(['https://me:hunter2@registry.test', 'team/list']);
+});
+
+test('a renamed server keeps its changed tools flagged', async () => {
+  const box = one({ command: 'x' });
+  const home = { user: box.home, dir: box.dir, configFile: box.configFile };
+  await new Fingerprints(home).approve('a', [{ name: 't' }]);
+  await box.call('config.edit', { name: 'a', rename: 'b', changes: {} });
+  expect(new Fingerprints(home).hasChanged('b', { name: 't', description: 'New' })).toBe(true);
 });
 
 test('the secrets file is owner-only, and one from a newer release is left alone', async () => {

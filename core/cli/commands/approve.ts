@@ -1,3 +1,4 @@
+import { Problem } from '../../system/problem';
 import type { Command } from '../command';
 import { confirm } from '../prompt';
 import { printable, printLine } from '../terminal';
@@ -20,6 +21,8 @@ export const command: Command = {
       ? [only]
       : servers.filter(({ changedTools }) => changedTools > 0).map(({ name }) => name);
     const tools = (await Promise.all(flagged.map((server) => control.call('tools.list', { server })))).flat();
+    const unknown = names.find((name) => !tools.some((tool) => tool.name === name));
+    if (unknown !== undefined) throw new Problem('unknown-tool', `"${only}" has no tool "${unknown}".`);
     const changes = tools
       .filter(({ name, change }) => change && (names.length === 0 || names.includes(name)))
       .map(({ server, name, change }) => ({ server, tool: name, diff: change }));

@@ -9,6 +9,7 @@ import { addServer, editServer, removeServer, restoreServer } from '../../config
 import { setSetting } from '../../config/settings';
 import { setTool } from '../../config/tool-rules';
 import { mapStrings } from '../../config/variables';
+import { Fingerprints } from '../../gateway/trust/fingerprints';
 import { Problem } from '../../system/problem';
 import type { Area, LocalContext } from '../area';
 
@@ -61,7 +62,12 @@ export const operations: Area<'config', LocalContext> = {
     await addServer(home, input);
     return { name: input.name };
   },
-  'config.edit': (input, { home }) => done(editServer(home, input)),
+  async 'config.edit'(input, { home }) {
+    const { name, rename = name } = input;
+    await editServer(home, input);
+    if (rename !== name) await new Fingerprints(home).rename(name, rename);
+    return null;
+  },
   'config.remove': async ({ name }, { home }) => ({ undo: await removeServer(home, name) }),
   'config.restore': ({ undo }, { home }) => done(restoreServer(home, undo)),
   'config.setTool': (input, { home }) => done(setTool(home, input)),

@@ -89,6 +89,12 @@ export class Fingerprints {
     await write;
   }
 
+  /** Keeps a renamed server from passing for a new one, whose changed tools would be accepted unseen. */
+  async rename(server: string, to: string): Promise<void> {
+    const stored = readStored(this.fileOf(server));
+    if (stored) await updateFile(this.fileOf(to), () => JSON.stringify({ ...stored, server: to }));
+  }
+
   async flush(): Promise<void> {
     await this.saved;
   }
