@@ -37,8 +37,11 @@ export class CodeServer {
   }
 
   configure(settings) {
-    mkdirSync(join(this.data, 'User'), { recursive: true });
-    writeFileSync(join(this.data, 'User/settings.json'), JSON.stringify({ ...quietEditor, ...settings }));
+    // A remote window takes machine-scoped settings from a file of their own.
+    for (const scope of ['User', 'Machine']) {
+      mkdirSync(join(this.data, scope), { recursive: true });
+      writeFileSync(join(this.data, scope, 'settings.json'), JSON.stringify({ ...quietEditor, ...settings }));
+    }
   }
 
   cli(...args) {
