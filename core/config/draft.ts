@@ -14,6 +14,7 @@ interface Place {
 }
 
 const DOCUMENT = /\.(json|ya?ml)$/i;
+export const MAX_SNIPPET = 2 ** 20;
 const DOCUMENT_ADDRESS = /\.(json|ya?ml)$|\/(openapi|swagger|api-docs)\/?$/i;
 const LIKE_ADDRESS = /^([a-z]+:\/\/|localhost[:/]|([\w-]+\.)+[\w-]+(:\d+|\/))/i;
 const FILLER =

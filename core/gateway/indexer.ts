@@ -146,11 +146,13 @@ export class Indexer {
   }
 
   /** Does the slow work on each tool in turns, so that a list of megabytes holds up no call. */
-  private async takeIn(items: JsonObject[]): Promise<Tool[]> {
+  private async takeIn(claim: Claim, items: JsonObject[]): Promise<Tool[]> {
+    const isFirst = !this.stored(claim);
     const tools: Tool[] = [];
     for await (const item of takingTurns(items)) {
       const tool = this.masked(asTool(item));
-      fingerprintOf(tool);
+      // A first list is fingerprinted whole, which then finds the hashes ready.
+      if (isFirst) fingerprintOf(tool);
       tools.push(tool);
     }
     return tools;
@@ -163,7 +165,8 @@ export class Indexer {
     // Once a backend has been used, its resources may be its clients' own work, which others must not see.
     const keepApart = claim.share !== 'all' && instance.users.size > 0;
     const readOne = async (list: ListName): Promise<void> => {
-      if (list === 'tools') fresh.tools = await this.takeIn(await this.readTools(instance, backend, signal));
+      if (list === 'tools')
+        fresh.tools = await this.takeIn(claim, await this.readTools(instance, backend, signal));
       else
         await readList(backend, list, signal).then(
           (items) => (fresh[list] = this.masked(items)),

@@ -7,7 +7,7 @@ export interface Signal {
   removeEventListener(type: 'abort', listener: () => void): void;
 }
 
-/** A signal that is its own controller. With `AbortController`, a small call costs the hub half as much again. */
+/** A signal that is its own controller. Node's `AbortController` is too slow to make for every call. */
 export class Canceller implements Signal {
   aborted = false;
   reason: unknown;

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { replaceCredentials } from '../../config/credentials';
-import { draftFromWords, suggestName } from '../../config/draft';
+import { draftFromWords, MAX_SNIPPET, suggestName } from '../../config/draft';
 import { validEntry } from '../../config/edit';
 import { readSmallFile } from '../../config/load';
 import { describeLaunch } from '../../config/mask';
@@ -23,7 +23,6 @@ const BARE_COMMAND =
   /^((npx|bunx|uvx?|pipx|node|deno|python3?) |docker run$|(claude|codex|gemini|droid) mcp$)/;
 /** What a README has where a credential belongs. */
 const STAND_IN = /^<[^<>]+>$|^your[_ -]/i;
-const LARGEST_SNIPPET = 2 ** 20;
 
 const isName = (word: string): boolean =>
   /^[\p{L}\p{N}_.@-]+$/u.test(word) && !/\.(jsonc?|ya?ml|toml)$/i.test(word);
@@ -33,7 +32,7 @@ const located = (path: string): string =>
 /** The text of a file that holds servers, as opposed to an OpenAPI document. */
 function snippetIn(target: string): string | undefined {
   if (!/^[^\n]+\.(jsonc?|toml)$/i.test(target) || !existsSync(target)) return undefined;
-  const text = statSync(target).size > LARGEST_SNIPPET ? undefined : readSmallFile(target);
+  const text = statSync(target).size > MAX_SNIPPET ? undefined : readSmallFile(target);
   return /"(openapi|swagger)"\s*:\s*"?\d/.test(text ?? '') ? undefined : text;
 }
 

@@ -10,6 +10,7 @@ import { readSecrets, secretsFile } from '../../config/secrets';
 import type { LocalContext } from '../../control/area';
 import type { Finding } from '../../control/contract/clients';
 import type { TestOutcome } from '../../control/contract/gateway';
+import { counted } from '../../gateway/discovery/budget';
 import { version } from '../../system/build';
 import { commandLine, shellCommand } from '../../system/command-line';
 import { nearest } from '../../system/nearest';
@@ -119,11 +120,7 @@ async function checkServer(server: ConfiguredServer, context: LocalContext): Pro
   if (outcome.ok)
     return [
       ...warnings,
-      {
-        level: 'ok',
-        subject,
-        message: `Answers with ${outcome.tools} tool${outcome.tools === 1 ? '' : 's'}.`,
-      },
+      { level: 'ok', subject, message: `Answers with ${counted(outcome.tools, 'tool')}.` },
     ];
   const message = outcome.needsSignIn ? 'It needs sign-in.' : (outcome.error ?? 'It failed.');
   return [...warnings, { level: 'error', subject, message, fix: fixFor(server, outcome) }];

@@ -1,4 +1,4 @@
-import { draftFromText, suggestName } from '../../config/draft';
+import { draftFromText, MAX_SNIPPET, suggestName } from '../../config/draft';
 import { validEntry } from '../../config/edit';
 import { loadConfig } from '../../config/load';
 import { maskEntry } from '../../config/mask';
@@ -12,8 +12,6 @@ import { mapStrings } from '../../config/variables';
 import { Fingerprints } from '../../gateway/trust/fingerprints';
 import { Problem } from '../../system/problem';
 import type { Area, LocalContext } from '../area';
-
-const MAX_SNIPPET = 2 ** 20;
 
 const done = (work: Promise<void>): Promise<null> => work.then(() => null);
 
